@@ -1,0 +1,14 @@
+//! What every battery stands on: sources of words, views of them, a stream that splits over threads, and statistics.
+
+mod reader;
+mod source;
+mod statistic;
+mod stream;
+pub mod testing;
+mod view;
+
+pub use rngcrush_math::PValue;
+pub use source::{BLOCK, ReadError, Source};
+pub use statistic::{FAIL_BELOW, Outcome, SUSPECT_BELOW, Statistic, Tails, TestResult};
+pub use stream::{Cuts, PIECE, Piece, Stream};
+pub use view::{View, Viewed};

@@ -1,0 +1,161 @@
+//! The ways of showing a generator's outputs to a test.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rngcrush_math::dispatch;
+use serde::{Deserialize, Serialize};
+
+use crate::{BLOCK, ReadError, Source};
+
+/// Which bits of each output a test sees, and in which order. Tests weigh a word's high bits most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum View {
+    /// The low 32 bits.
+    Lsb,
+    /// The low 32 bits, bit-reversed.
+    LsbBitrev,
+    /// The low 32 bits, byte-reversed.
+    LsbByterev,
+    /// The high 32 bits.
+    Msb,
+    /// The high 32 bits, bit-reversed.
+    MsbBitrev,
+    /// The high 32 bits, byte-reversed.
+    MsbByterev,
+    /// Whole outputs, end to end, lowest bit first.
+    Full,
+}
+
+impl View {
+    /// Every view.
+    pub const ALL: [Self; 7] =
+        [Self::Lsb, Self::LsbBitrev, Self::LsbByterev, Self::Msb, Self::MsbBitrev, Self::MsbByterev, Self::Full];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        ["lsb", "lsb-bitrev", "lsb-byterev", "msb", "msb-bitrev", "msb-byterev", "full"][self as usize]
+    }
+
+    /// The views that the Crush batteries take by default, for outputs of `width` bits.
+    pub fn of_words(width: u32) -> &'static [Self] {
+        match width {
+            64 => &Self::ALL[..6],
+            32 => &Self::ALL[..3],
+            _ => &[Self::Full],
+        }
+    }
+
+    /// Whether outputs of `width` bits have this view.
+    pub fn fits(self, width: u32) -> bool {
+        self == Self::Full || Self::of_words(width).contains(&self)
+    }
+
+    /// Whether this view takes the high half of a 64-bit output.
+    pub fn is_high(self) -> bool {
+        matches!(self, Self::Msb | Self::MsbBitrev | Self::MsbByterev)
+    }
+
+    /// Reverses the bits or bytes of each word, if this view does so.
+    pub fn reorder(self, words: &mut [u32]) {
+        match self {
+            Self::LsbBitrev | Self::MsbBitrev => dispatch!(_ => for word in words {
+                *word = word.reverse_bits();
+            }),
+            Self::LsbByterev | Self::MsbByterev => dispatch!(_ => for word in words {
+                *word = word.swap_bytes();
+            }),
+            Self::Lsb | Self::Msb | Self::Full => {}
+        }
+    }
+}
+
+impl fmt::Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for View {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|view| view.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| format!("the views are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+/// A view of a source that delivers whole outputs.
+pub struct Viewed {
+    outputs: Box<dyn Source>,
+    halves: Option<Vec<u32>>,
+    view: View,
+}
+
+impl Viewed {
+    /// Shows `outputs`, each of `width` bits, in `view`.
+    ///
+    /// # Panics
+    /// If the view does not [fit](View::fits) the width.
+    pub fn wrap(outputs: Box<dyn Source>, width: u32, view: View) -> Box<dyn Source> {
+        assert!(view.fits(width), "{width}-bit outputs have no view {view}");
+        if view == View::Full || (view, width) == (View::Lsb, 32) {
+            return outputs;
+        }
+        Box::new(Self { outputs, halves: (width == 64).then(|| vec![0; 2 * BLOCK]), view })
+    }
+}
+
+impl Source for Viewed {
+    fn fill(&mut self, words: &mut [u32]) -> Result<usize, ReadError> {
+        let mut filled = 0;
+        for block in words.chunks_mut(BLOCK) {
+            let count = if let Some(halves) = &mut self.halves {
+                let count = self.outputs.fill(&mut halves[..2 * block.len()])? / 2;
+                let shift = 32 * u32::from(self.view.is_high());
+                dispatch!(_ => for (word, [low, high]) in block.iter_mut().zip(halves.as_chunks().0) {
+                    *word = ((u64::from(*high) << 32 | u64::from(*low)) >> shift) as u32;
+                });
+                count
+            } else {
+                self.outputs.fill(block)?
+            };
+            self.view.reorder(&mut block[..count]);
+            filled += count;
+            if count < block.len() {
+                break;
+            }
+        }
+        Ok(filled)
+    }
+
+    fn skip(&mut self, count: u64) -> Result<(), ReadError> {
+        self.outputs.skip(count)?;
+        if self.halves.is_some() { self.outputs.skip(count) } else { Ok(()) }
+    }
+
+    fn fork(&self) -> Option<Box<dyn Source>> {
+        Some(Box::new(Self { outputs: self.outputs.fork()?, halves: self.halves.clone(), view: self.view }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::from_fn;
+
+    #[test]
+    fn views_take_the_right_bits() {
+        let expected = [0x1234_5678, 0x1E6A_2C48, 0x7856_3412, 0x0000_00F1, 0x8F00_0000, 0xF100_0000, 0x1234_5678];
+        rngcrush_math::simd::for_each_level(|level| {
+            for (view, word) in View::ALL.into_iter().zip(expected) {
+                let mut source = Viewed::wrap(from_fn(|i| [0x1234_5678, 0xF1][i as usize % 2]), 64, view);
+                source.skip(2).unwrap();
+                let mut words = vec![0; BLOCK + 3];
+                assert_eq!(source.fill(&mut words), Ok(BLOCK + 3));
+                assert_eq!([words[0], words[BLOCK + 2]], [word; 2], "{view} at {level}");
+            }
+        });
+    }
+}

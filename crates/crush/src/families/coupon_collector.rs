@@ -1,0 +1,36 @@
+use rngcrush_core::{ReadError, Statistic, Stream};
+
+use crate::family::parameters;
+use crate::{Demand, Family, Words};
+
+/// The parameters of CouponCollector; the test itself is not written yet.
+#[derive(Clone, Copy, Debug)]
+pub struct CouponCollector {
+    /// Replications.
+    pub reps: u64,
+    /// TestU01's n.
+    pub n: u64,
+    /// Leading bits dropped from each word.
+    pub r: u32,
+    /// TestU01's d.
+    pub d: u64,
+}
+parameters!(CouponCollector: reps, n, r, d);
+
+impl Family for CouponCollector {
+    fn meaning(&self) -> &'static str {
+        "not written yet"
+    }
+
+    fn statistics(&self) -> Vec<&'static str> {
+        vec!["not written yet"]
+    }
+
+    fn demand(&self) -> Demand {
+        Demand { words: Words::Exactly(0), memory: 0, seconds: 0.0 }
+    }
+
+    fn run(&self, _stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
+        Err(ReadError::Broken("CouponCollector is not written yet".into()))
+    }
+}

@@ -1,0 +1,36 @@
+use rngcrush_core::{ReadError, Statistic, Stream};
+
+use crate::family::parameters;
+use crate::{Demand, Family, Words};
+
+/// The parameters of LempelZiv; the test itself is not written yet.
+#[derive(Clone, Copy, Debug)]
+pub struct LempelZiv {
+    /// Replications.
+    pub reps: u64,
+    /// TestU01's k.
+    pub k: u32,
+    /// Leading bits dropped from each word.
+    pub r: u32,
+    /// Bits taken from each word.
+    pub s: u32,
+}
+parameters!(LempelZiv: reps, k, r, s);
+
+impl Family for LempelZiv {
+    fn meaning(&self) -> &'static str {
+        "not written yet"
+    }
+
+    fn statistics(&self) -> Vec<&'static str> {
+        vec!["not written yet"]
+    }
+
+    fn demand(&self) -> Demand {
+        Demand { words: Words::Exactly(0), memory: 0, seconds: 0.0 }
+    }
+
+    fn run(&self, _stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
+        Err(ReadError::Broken("LempelZiv is not written yet".into()))
+    }
+}

@@ -1,0 +1,10 @@
+//! Probability laws. Each gives P(X ≥ x) with both tails intact, unless it says otherwise.
+
+mod anderson_darling;
+mod continuous;
+mod discrete;
+
+pub use anderson_darling::anderson_darling;
+pub use continuous::{chi_square, gamma, normal};
+pub use discrete::{binomial_ln_mass, binomial_masses, discrete, poisson, poisson_at_least};
+pub use statrs::function::gamma::ln_gamma;

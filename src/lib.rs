@@ -1,0 +1,1 @@
+//! Finds out whether a random number generator is any good.
