@@ -1,5 +1,6 @@
 //! Probability laws and the kernels that the batteries share.
 
+pub mod bits;
 pub mod laws;
 pub mod memory;
 mod p_value;

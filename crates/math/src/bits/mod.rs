@@ -1,0 +1,42 @@
+//! Kernels on bit strings.
+//!
+//! A string is a `[u64]` read from the most significant bit down: bit `i` is bit `63 - i % 64`
+//! of word `i / 64`. Bits past the end of the slice read as zero.
+
+mod count;
+mod logs;
+mod longest_run;
+mod pack;
+mod run_lengths;
+mod walk;
+mod weights;
+
+pub use count::{count_differences, count_ones};
+pub use logs::sum_of_logs;
+pub use longest_run::{RunsOfOnes, runs_of_ones};
+pub use pack::{Field, pack};
+pub use run_lengths::RunLengths;
+pub use walk::{WalkExtremes, walk_extremes};
+pub use weights::BlockWeigher;
+
+/// The 64 bits that start at `position`, the first of them in the top bit.
+#[inline(always)]
+pub fn window(bits: &[u64], position: usize) -> u64 {
+    let word = |index: usize| bits.get(index).copied().unwrap_or(0);
+    funnel(word(position / 64), word(position / 64 + 1), position % 64)
+}
+
+/// The 64 bits that start `shift` bits into `first` and go on into `second`; `shift < 64`.
+#[inline(always)]
+fn funnel(first: u64, second: u64, shift: usize) -> u64 {
+    (first << shift) | ((second >> 1) >> (63 - shift))
+}
+
+/// A word whose first `count` bits are set; `count <= 64`.
+#[inline(always)]
+fn leading_mask(count: usize) -> u64 {
+    !u64::MAX.unbounded_shr(count as u32)
+}
+
+#[cfg(test)]
+mod tests;
