@@ -1,0 +1,1 @@
+//! The batteries for strings of bits.
