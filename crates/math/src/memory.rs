@@ -47,3 +47,41 @@ impl<T: Pod> DerefMut for Buffer<T> {
         bytemuck::cast_slice_mut(&mut self.pages[..self.len * size_of::<T>()])
     }
 }
+
+/// Asks for `values` to be brought into cache. Only a hint.
+#[inline(always)]
+pub fn prefetch<T>(values: &[T]) {
+    for line in values.chunks((64 / size_of::<T>()).max(1)) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 has SSE, and a prefetch changes nothing.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast());
+        }
+        let _ = line;
+    }
+}
+
+/// Copies `from` to `to`, past the cache where the machine can. Both are aligned to 16 bytes, and a multiple of that long.
+///
+/// # Safety
+/// This thread must call [`finish_streaming`] before anything touches `to` again.
+#[inline(always)]
+pub(crate) unsafe fn stream<T: Pod>(from: &[T], to: &mut [T]) {
+    #[cfg(target_arch = "x86_64")]
+    for (to, &from) in bytemuck::cast_slice_mut(to).iter_mut().zip(bytemuck::cast_slice(from)) {
+        // SAFETY: every x86-64 has SSE2, `to` is a reference and so aligned, and the caller fences.
+        unsafe { std::arch::x86_64::_mm_stream_si128(std::ptr::from_mut(to), from) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    to.copy_from_slice(from);
+}
+
+/// Orders what [`stream`] wrote before all that follows.
+#[inline(always)]
+pub(crate) fn finish_streaming() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE.
+    unsafe {
+        std::arch::x86_64::_mm_sfence();
+    }
+}
