@@ -1,0 +1,126 @@
+//! What a user can say about a file.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// How to read a file. What is left out is found from the content.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// The width of the numbers, from 1 to 64 bits.
+    pub width: Option<u32>,
+    /// The bits to keep of each number.
+    pub bits: Option<BitRange>,
+    /// The order of the bytes that make a number; little-endian if not given.
+    pub endian: Option<Endian>,
+    /// A table's column: its name, or its number from 1.
+    pub column: Option<String>,
+    /// The form of the content.
+    pub format: Option<Form>,
+}
+
+/// How numbers are laid end to end in a stream of bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    /// From each number's lowest bit, into each byte from its lowest bit: 32-bit numbers become words of that value.
+    LowestFirst,
+    /// From each number's top bit, into each byte from its top bit, as SP 800-22 reads. Bytes stay as they are.
+    HighestFirst,
+}
+
+/// The forms that a file can take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// Bytes as they are.
+    Raw,
+    /// The digits 0 and 1, which spell bytes from their highest bit.
+    Bits,
+    /// Pairs of hexadecimal digits, which spell bytes.
+    Hex,
+    /// A list of decimal integers.
+    Integers,
+    /// A list of hexadecimal integers, with or without `0x`.
+    Words,
+    /// A list of fractions in [0, 1).
+    Floats,
+    /// dieharder's text: a header, then integers.
+    Dieharder,
+}
+
+impl Form {
+    const ALL: [Self; 7] =
+        [Self::Raw, Self::Bits, Self::Hex, Self::Integers, Self::Words, Self::Floats, Self::Dieharder];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        ["raw", "bits", "hex", "integers", "words", "floats", "dieharder"][self as usize]
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phrases =
+            ["raw bytes", "0/1 text", "hex bytes", "decimal integers", "hex words", "floats", "dieharder's text"];
+        f.pad(phrases[*self as usize])
+    }
+}
+
+impl FromStr for Form {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|form| form.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| format!("the forms are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+/// The order of a number's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Endian {
+    /// Lowest byte first.
+    Little,
+    /// Highest byte first.
+    Big,
+}
+
+impl FromStr for Endian {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_ascii_lowercase().as_str() {
+            "little" | "le" => Ok(Self::Little),
+            "big" | "be" => Ok(Self::Big),
+            _ => Err("the byte orders are little and big"),
+        }
+    }
+}
+
+/// Bits `low` to `high` of a number, both included; bit 0 is the lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BitRange {
+    /// The lowest bit kept.
+    pub low: u32,
+    /// The highest bit kept.
+    pub high: u32,
+}
+
+impl fmt::Display for BitRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.low, self.high)
+    }
+}
+
+impl FromStr for BitRange {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (low, high) = text.split_once('-').unwrap_or((text, text));
+        match (low.trim().parse(), high.trim().parse()) {
+            (Ok(low), Ok(high)) if low <= high && high < 64 => Ok(Self { low, high }),
+            _ => Err("give LO-HI, the lowest and the highest bit to keep, from 0 to 63, such as 0-30"),
+        }
+    }
+}
