@@ -5,7 +5,7 @@ use rngcrush_math::memory::Buffer;
 use crate::{BLOCK, ReadError, Source};
 
 /// Words in a cache line.
-const LINE: usize = 16;
+pub(crate) const LINE: usize = 16;
 
 pub(crate) struct Reader {
     /// `None` once it has ended.

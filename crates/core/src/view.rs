@@ -6,6 +6,7 @@ use std::str::FromStr;
 use rngcrush_math::dispatch;
 use serde::{Deserialize, Serialize};
 
+use crate::reader::LINE;
 use crate::{BLOCK, ReadError, Source};
 
 /// Which bits of each output a test sees, and in which order. Tests weigh a word's high bits most.
@@ -91,6 +92,7 @@ pub struct Viewed {
     outputs: Box<dyn Source>,
     halves: Option<Vec<u32>>,
     view: View,
+    step: usize,
 }
 
 impl Viewed {
@@ -99,20 +101,27 @@ impl Viewed {
     /// # Panics
     /// If the view does not [fit](View::fits) the width.
     pub fn wrap(outputs: Box<dyn Source>, width: u32, view: View) -> Box<dyn Source> {
+        Self::wrap_in_steps(outputs, width, view, BLOCK)
+    }
+
+    /// Like [`wrap`](Self::wrap), asking for at most `step` outputs at once. Small steps stay in the nearest cache.
+    pub fn wrap_in_steps(outputs: Box<dyn Source>, width: u32, view: View, step: usize) -> Box<dyn Source> {
         assert!(view.fits(width), "{width}-bit outputs have no view {view}");
         if view == View::Full || (view, width) == (View::Lsb, 32) {
             return outputs;
         }
-        Box::new(Self { outputs, halves: (width == 64).then(|| vec![0; 2 * BLOCK]), view })
+        Box::new(Self { outputs, halves: (width == 64).then(|| vec![0; 2 * step + LINE]), view, step })
     }
 }
 
 impl Source for Viewed {
     fn fill(&mut self, words: &mut [u32]) -> Result<usize, ReadError> {
         let mut filled = 0;
-        for block in words.chunks_mut(BLOCK) {
+        for block in words.chunks_mut(self.step) {
             let count = if let Some(halves) = &mut self.halves {
-                let count = self.outputs.fill(&mut halves[..2 * block.len()])? / 2;
+                let to_line = halves.as_ptr().addr().wrapping_neg() / size_of::<u32>() % LINE;
+                let halves = &mut halves[to_line..][..2 * block.len()];
+                let count = self.outputs.fill(halves)? / 2;
                 let shift = 32 * u32::from(self.view.is_high());
                 dispatch!(_ => for (word, [low, high]) in block.iter_mut().zip(halves.as_chunks().0) {
                     *word = ((u64::from(*high) << 32 | u64::from(*low)) >> shift) as u32;
@@ -136,7 +145,7 @@ impl Source for Viewed {
     }
 
     fn fork(&self) -> Option<Box<dyn Source>> {
-        Some(Box::new(Self { outputs: self.outputs.fork()?, halves: self.halves.clone(), view: self.view }))
+        Some(Box::new(Self { outputs: self.outputs.fork()?, halves: self.halves.clone(), ..*self }))
     }
 }
 

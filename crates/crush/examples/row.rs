@@ -4,49 +4,11 @@
 //!
 //! A table has the tab-separated columns test, statistic, p, first_word and words, from TestU01 on the same stream.
 
-use rngcrush_core::{ReadError, Source, Stream, View};
+use rngcrush_core::{Stream, View};
 use rngcrush_crush::{BIG_CRUSH, CRUSH, SMALL_CRUSH};
 
-#[derive(Clone)]
-struct Xoroshiro(u128);
-
-fn step(state: u128) -> u128 {
-    let (a, t) = (state as u64, state as u64 ^ (state >> 64) as u64);
-    u128::from(a.rotate_left(55) ^ t ^ t << 14) | u128::from(t.rotate_left(36)) << 64
-}
-
-impl Source for Xoroshiro {
-    fn fill(&mut self, words: &mut [u32]) -> Result<usize, ReadError> {
-        for word in words.iter_mut() {
-            *word = (self.0 as u32).wrapping_add((self.0 >> 64) as u32);
-            self.0 = step(self.0);
-        }
-        View::LsbBitrev.reorder(words);
-        Ok(words.len())
-    }
-
-    fn skip(&mut self, count: u64) -> Result<(), ReadError> {
-        let apply = |m: &[u128], x: u128| (0..128).filter(|i| x >> i & 1 == 1).fold(0, |sum, i| sum ^ m[i]);
-        let mut power: Vec<u128> = (0..128).map(|i| step(1 << i)).collect();
-        for bit in 0..64 - count.leading_zeros() {
-            if count >> bit & 1 == 1 {
-                self.0 = apply(&power, self.0);
-            }
-            power = power.iter().map(|&column| apply(&power, column)).collect();
-        }
-        Ok(())
-    }
-}
-
-fn source() -> Box<dyn Source> {
-    let word = |k: u64| {
-        let z = 2358150214141777u64.wrapping_add(k.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-        let z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        u128::from(z ^ z >> 31)
-    };
-    Box::new(Xoroshiro(word(1) | word(2) << 64))
-}
+/// The seed that the published runs call 12345678.
+const SEED: u64 = 2358150214141777;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -65,7 +27,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let test = whole.fraction(divisor);
         let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split('\t').collect()).collect();
         let rows: Vec<_> = rows.into_iter().filter(|row| row[0] == number && divisor == 1).collect();
-        let mut stream = Stream::new(source(), threads);
+        let mut stream =
+            Stream::new(rngcrush_generators::find("xoroshiro128plus")?.open(SEED, View::LsbBitrev)?, threads);
         stream.skip(rows.first().map_or(Ok(0), |row| row[3].parse())?)?;
         let (first, clock) = (stream.position(), cpu_time::ProcessTime::now());
         let statistics = test.run(&mut stream)?;

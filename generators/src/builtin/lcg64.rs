@@ -1,0 +1,31 @@
+//! The top 32 bits of a linear congruential generator modulo 2^64, with the constants of Knuth's MMIX.
+
+use super::seed_words;
+use crate::engine::congruential::{Lcg, Top32};
+use crate::entry::{Entry, Jump, seeding};
+
+const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
+const INCREMENT: u64 = 1_442_695_040_888_963_407;
+
+pub fn entry() -> Entry {
+    Entry {
+        name: "lcg64".into(),
+        width: 32,
+        state_bits: 64,
+        jump: Jump::Power,
+        weakness: "lattice structure, and short periods in its low bits",
+        nanos_per_word: 1.0,
+        seeding: seeding(|seed| Lcg::<Top32>::step_first(seed_words::<1>(seed)[0], MULTIPLIER, INCREMENT)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::known_answers;
+
+    /// From a separate model of the definition in Python, on unbounded integers.
+    #[test]
+    fn agrees_with_a_big_integer_model() {
+        known_answers("lcg64", [0x933B_3761, 0xF8C0_B86C, 0xE4A3_4AB3]);
+    }
+}

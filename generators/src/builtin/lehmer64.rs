@@ -1,0 +1,31 @@
+//! A multiplicative congruential generator modulo 2^128 that gives its top 64 bits, as in testingRNG. As there, the
+//! state is not made odd, and each trailing zero bit in it halves the period.
+
+use super::seed_u128s;
+use crate::engine::congruential::{Lcg, Top64};
+use crate::entry::{Entry, Jump, seeding};
+
+const MULTIPLIER: u128 = 0xDA94_2042_E4DD_58B5;
+
+pub fn entry() -> Entry {
+    Entry {
+        name: "lehmer64".into(),
+        width: 64,
+        state_bits: 128,
+        jump: Jump::Power,
+        weakness: "lattice structure: fails PractRand at 128 GiB, and birthday spacings on every 4096th output",
+        nanos_per_word: 1.0,
+        seeding: seeding(|seed| Lcg::<Top64>::step_first(seed_u128s::<1>(seed)[0], MULTIPLIER, 0)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::known_answers;
+
+    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
+    #[test]
+    fn agrees_with_testingrng() {
+        known_answers("lehmer64", [0x8850_D06C_5D7C_77C4, 0x0B9F_3576_1D61_6F40, 0x6467_EE7D_466D_A4AA]);
+    }
+}

@@ -1,0 +1,53 @@
+//! O'Neill's PCG XSL-RR 128/64 (2014), with the reference's seeding procedure. As in testingRNG, the stream number is
+//! made odd.
+
+use super::seed_u128s;
+use crate::engine::Word64;
+use crate::engine::congruential::Ring;
+use crate::engine::congruential::{Lcg, OutputFunction};
+use crate::entry::{Entry, Jump, seeding};
+
+const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
+
+#[derive(Clone)]
+struct XslRr;
+
+impl OutputFunction for XslRr {
+    type State = u128;
+    type Output = u64;
+
+    #[inline(always)]
+    fn output<W: Word64>(high: W, low: W) -> W {
+        (high ^ low).rotate_right_by(high >> 58)
+    }
+}
+
+fn seeded(seed: u64) -> Lcg<XslRr> {
+    let [start, stream] = seed_u128s(seed);
+    let increment = (stream | 1) << 1 | 1;
+    let x = start.wrapping_add(increment).mul_add(MULTIPLIER, increment);
+    Lcg::step_first(x, MULTIPLIER, increment)
+}
+
+pub fn entry() -> Entry {
+    Entry {
+        name: "pcg64".into(),
+        width: 64,
+        state_bits: 255,
+        jump: Jump::Power,
+        weakness: "streams whose states share their low bits are related",
+        nanos_per_word: 1.0,
+        seeding: seeding(seeded),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::known_answers;
+
+    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
+    #[test]
+    fn agrees_with_testingrng() {
+        known_answers("pcg64", [0xEC86_C2B3_602D_4E4A, 0xDF5D_F04F_EC44_C436, 0xA43C_6CF8_79DB_4722]);
+    }
+}

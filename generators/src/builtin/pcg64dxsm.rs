@@ -1,0 +1,55 @@
+//! O'Neill's PCG DXSM 128/64 (2019) with its 64-bit multiplier, which is numpy's `PCG64DXSM`, with the reference's
+//! seeding procedure.
+
+use super::seed_u128s;
+use crate::engine::Word64;
+use crate::engine::congruential::{Lcg, OutputFunction};
+use crate::entry::{Entry, Jump, seeding};
+
+const MULTIPLIER: u64 = 0xDA94_2042_E4DD_58B5;
+
+#[derive(Clone)]
+struct Dxsm;
+
+impl OutputFunction for Dxsm {
+    type State = u128;
+    type Output = u64;
+
+    #[inline(always)]
+    fn output<W: Word64>(high: W, low: W) -> W {
+        let x = (high ^ (high >> 32)) * MULTIPLIER;
+        (x ^ (x >> 48)) * (low | 1)
+    }
+}
+
+fn seeded(seed: u64) -> Lcg<Dxsm> {
+    let [start, stream] = seed_u128s(seed);
+    let increment = stream << 1 | 1;
+    Lcg::step_first(start.wrapping_add(increment), MULTIPLIER.into(), increment)
+}
+
+pub fn entry() -> Entry {
+    Entry {
+        name: "pcg64dxsm".into(),
+        width: 64,
+        state_bits: 255,
+        jump: Jump::Power,
+        weakness: "none known",
+        nanos_per_word: 1.0,
+        seeding: seeding(seeded),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_pcg::rand_core::Rng;
+
+    use crate::testing::{SEED, agrees_with};
+
+    #[test]
+    fn agrees_with_rand_pcg() {
+        let [start, stream] = super::seed_u128s(SEED);
+        let mut oracle = rand_pcg::Lcg128CmDxsm64::new(start, stream);
+        agrees_with("pcg64dxsm", || oracle.next_u64());
+    }
+}

@@ -1,0 +1,41 @@
+//! Marsaglia's 32-bit xorshift generator (2003), started from the low half of the seed.
+
+use crate::engine::Word;
+use crate::engine::linear::{Linear, Recurrence};
+use crate::entry::{Entry, Jump, seeding};
+
+#[derive(Clone)]
+struct Xorshift32;
+
+impl Recurrence<u32, 1> for Xorshift32 {
+    #[inline(always)]
+    fn step<W: Word<u32>>([y]: [W; 1]) -> ([W; 1], W) {
+        let y = y ^ (y << 13);
+        let y = y ^ (y >> 17);
+        let y = y ^ (y << 5);
+        ([y], y)
+    }
+}
+
+pub fn entry() -> Entry {
+    Entry {
+        name: "xorshift32".into(),
+        width: 32,
+        state_bits: 32,
+        jump: Jump::Polynomial,
+        weakness: "linear, with a period below 2^32: fails every battery",
+        nanos_per_word: 1.0,
+        seeding: seeding(|seed| Linear::new(Xorshift32, [seed as u32])),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::known_answers;
+
+    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
+    #[test]
+    fn agrees_with_testingrng() {
+        known_answers("xorshift32", [0x1E29_0784, 0xE5EA_85E8, 0x8A36_A3F9]);
+    }
+}

@@ -1,0 +1,225 @@
+//! How fast generators are, in nanoseconds and in core cycles a byte.
+
+use std::fmt;
+use std::hint::black_box;
+
+use cpu_time::ThreadTime;
+use rngcrush_core::{BLOCK, ReadError, Source, View};
+use rngcrush_math::memory::Buffer;
+
+use crate::{Entry, OpenError};
+
+/// The timings behind each figure.
+pub const SAMPLES: usize = 31;
+/// The least CPU time of one timing: long beside the cost of reading the clock.
+const SAMPLE_SECONDS: f64 = 1e-3;
+const SEED: u64 = 12345678;
+
+/// The speed of one generator in one mode.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Speed {
+    /// The median CPU time.
+    pub ns_per_byte: f64,
+    /// The median count of core cycles.
+    pub cycles_per_byte: f64,
+    /// The distance between the quartiles of the time, as a fraction of its median.
+    pub spread: f64,
+}
+
+/// Where cycles come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// The processor counts them.
+    Counter,
+    /// They are CPU time, times the clock rate that a chain of one-cycle instructions shows.
+    Clock,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Counter => "the processor's cycle counter",
+            Self::Clock => "CPU time times the core's measured clock rate, as no cycle counter is available",
+        })
+    }
+}
+
+/// Times generators on the calling thread.
+pub struct Meter {
+    counter: Option<CycleCounter>,
+    buffer: Buffer<u32>,
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self { counter: CycleCounter::open(), buffer: Buffer::zeroed(BLOCK) }
+    }
+}
+
+impl Meter {
+    /// Where this meter's cycles come from.
+    pub fn method(&self) -> Method {
+        if self.counter.is_some() { Method::Counter } else { Method::Clock }
+    }
+
+    /// One inlined call for each output.
+    pub fn single(&mut self, entry: &Entry) -> Result<Speed, OpenError> {
+        let mut generator = entry.seeded(SEED)?;
+        measure(counter_for(&mut self.counter, entry), |words| {
+            generator.draw(4 * words);
+            Ok(())
+        })
+    }
+
+    /// Filling a buffer with whole outputs.
+    pub fn bulk(&mut self, entry: &Entry) -> Result<Speed, OpenError> {
+        let mut source = entry.open(SEED, View::Full)?;
+        let counter = counter_for(&mut self.counter, entry);
+        Ok(measure(counter, |words| drain(&mut *source, &mut self.buffer, words)).expect("generators never end"))
+    }
+
+    /// Reading any source, `words_a_call` words (at most [`BLOCK`]) at a time.
+    pub fn source(&mut self, source: &mut dyn Source, words_a_call: usize) -> Result<Speed, ReadError> {
+        measure(self.counter.as_mut(), |words| drain(source, &mut self.buffer[..words_a_call], words))
+    }
+}
+
+/// The counter misses the kernel's work, which is all that the operating system's source does.
+fn counter_for<'a>(counter: &'a mut Option<CycleCounter>, entry: &Entry) -> Option<&'a mut CycleCounter> {
+    counter.as_mut().filter(|_| entry.is_repeatable())
+}
+
+fn drain(source: &mut dyn Source, buffer: &mut [u32], words: usize) -> Result<(), ReadError> {
+    for done in (0..words).step_by(buffer.len()) {
+        let wanted = buffer.len().min(words - done);
+        if source.fill(&mut buffer[..wanted])? < wanted {
+            return Err(ReadError::Ended);
+        }
+        black_box(&mut *buffer);
+    }
+    Ok(())
+}
+
+/// `make(words)` makes that many 32-bit words.
+fn measure<E>(
+    mut counter: Option<&mut CycleCounter>,
+    mut make: impl FnMut(usize) -> Result<(), E>,
+) -> Result<Speed, E> {
+    let mut words = 16;
+    // Twice, so that work done only at the start, such as filling a buffer, does not end the search early.
+    for _ in 0..2 {
+        loop {
+            let start = ThreadTime::now();
+            make(words)?;
+            if start.elapsed().as_secs_f64() >= SAMPLE_SECONDS {
+                break;
+            }
+            words *= 2;
+        }
+    }
+    let (mut nanos, mut cycles) = ([0.0; SAMPLES], [0.0; SAMPLES]);
+    for (nanos, cycles) in nanos.iter_mut().zip(&mut cycles) {
+        let mut count = || counter.as_mut().and_then(|counter| counter.read());
+        let (start, before) = (ThreadTime::now(), count());
+        make(words)?;
+        let (after, elapsed) = (count(), start.elapsed().as_secs_f64() * 1e9);
+        let counted = after.zip(before).map(|(after, before)| (after - before) as f64);
+        *cycles = counted.unwrap_or_else(|| elapsed * gigahertz_now()) / (4 * words) as f64;
+        *nanos = elapsed / (4 * words) as f64;
+    }
+    let [low, median, high] = quartiles(nanos);
+    Ok(Speed { ns_per_byte: median, cycles_per_byte: quartiles(cycles)[1], spread: (high - low) / median })
+}
+
+fn quartiles(mut values: [f64; SAMPLES]) -> [f64; 3] {
+    values.sort_by(f64::total_cmp);
+    [1, 2, 3].map(|quarter| values[quarter * SAMPLES / 4])
+}
+
+/// The core's clock rate. It is seldom the rate of the time-stamp counter.
+pub fn gigahertz() -> f64 {
+    quartiles(std::array::from_fn(|_| gigahertz_now()))[1]
+}
+
+/// Times a chain of additions and exclusive ors, each of which takes one cycle and waits for the one before.
+fn gigahertz_now() -> f64 {
+    const PAIRS: u32 = 1 << 18;
+    let start = ThreadTime::now();
+    let (mut x, a, b) = black_box((1u64, 3, 5));
+    for _ in 0..PAIRS {
+        x = x.wrapping_add(a) ^ b;
+    }
+    black_box(x);
+    f64::from(2 * PAIRS) / (start.elapsed().as_secs_f64() * 1e9)
+}
+
+/// The processor's name where the system gives it, and else its architecture.
+pub fn processor() -> String {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name| info.lines().find_map(|line| line.split_once(':').filter(|(key, _)| key.trim() == name));
+    match ["model name", "cpu family", "model"].map(|name| field(name).map(|(_, value)| value.trim())) {
+        [Some(name), Some(family), Some(model)] => format!("{name} (family {family}, model {model})"),
+        [name, ..] => name.unwrap_or(std::env::consts::ARCH).into(),
+    }
+}
+
+#[cfg(target_os = "linux")]
+struct CycleCounter(perf_event::Counter);
+
+#[cfg(target_os = "linux")]
+impl CycleCounter {
+    /// Some virtual machines offer a counter that stands still.
+    fn open() -> Option<Self> {
+        let mut counter = perf_event::Builder::new().kind(perf_event::events::Hardware::CPU_CYCLES).build().ok()?;
+        counter.enable().ok()?;
+        let mut counter = Self(counter);
+        (counter.read()? < counter.read()?).then_some(counter)
+    }
+
+    fn read(&mut self) -> Option<u64> {
+        self.0.read().ok()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+enum CycleCounter {}
+
+#[cfg(not(target_os = "linux"))]
+impl CycleCounter {
+    fn open() -> Option<Self> {
+        None
+    }
+
+    fn read(&mut self) -> Option<u64> {
+        match *self {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rngcrush_core::testing::{good, read_once};
+
+    use super::*;
+
+    #[test]
+    fn draining_takes_exactly_the_words_that_are_timed() {
+        let mut source = read_once(good(1), 100);
+        assert_eq!(drain(&mut *source, &mut [0; 32], 100), Ok(()));
+        assert_eq!(drain(&mut *source, &mut [0; 32], 1), Err(ReadError::Ended));
+    }
+
+    #[test]
+    fn drawing_advances_the_generator_by_the_bytes_that_are_timed() {
+        for name in ["pcg32", "splitmix64", "aesctr", "rand"] {
+            let (mut generator, mut next) = (crate::find(name).unwrap().seeded(SEED).unwrap(), [0; 2]);
+            generator.draw(4000);
+            generator.step_into(&mut next);
+            assert_eq!(bytemuck::bytes_of(&next), &crate::testing::bytes(name, SEED, 4008)[4000..], "{name}");
+        }
+    }
+
+    #[test]
+    fn quartiles_are_order_statistics() {
+        assert_eq!(quartiles(std::array::from_fn(|i| (SAMPLES - i) as f64)), [8.0, 16.0, 24.0]);
+    }
+}
