@@ -1,0 +1,7 @@
+//! Every native family against linked TestU01, at small sizes.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod harness;
+
+mod hamming_weight;
