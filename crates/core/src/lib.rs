@@ -10,5 +10,5 @@ mod view;
 pub use rngcrush_math::PValue;
 pub use source::{BLOCK, ReadError, Source};
 pub use statistic::{FAIL_BELOW, Outcome, SUSPECT_BELOW, Statistic, Tails, TestResult};
-pub use stream::{Cuts, PIECE, Piece, Stream};
+pub use stream::{Cuts, PIECE, Piece, Stream, share_out};
 pub use view::{View, Viewed};

@@ -6,6 +6,7 @@ mod scan;
 mod tests;
 
 use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use pieces::{Cuts, PIECE, Piece};
 
@@ -72,6 +73,23 @@ impl Source for Stream {
     fn leftover(&self) -> (u32, u32) {
         self.reader.leftover()
     }
+}
+
+/// Does the jobs numbered `0..jobs`, which need no words, with one thread for each of `workers` (at least one).
+/// Which worker gets which job varies. Returns the results in the jobs' order.
+pub fn share_out<Worker: Send, T: Send>(
+    workers: impl IntoIterator<Item = Worker>,
+    jobs: usize,
+    work: impl Fn(&mut Worker, usize) -> T + Sync,
+) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let done = on_threads(workers.into_iter().take(jobs).collect(), |mut worker| {
+        let own = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&job| job < jobs);
+        own.map(|job| (job, work(&mut worker, job))).collect::<Vec<_>>()
+    });
+    let mut done: Vec<_> = done.into_iter().flatten().collect();
+    done.sort_by_key(|(job, _)| *job);
+    done.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Runs `work` on each input at once: the first on this thread, the others on threads of their own.

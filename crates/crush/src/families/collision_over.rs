@@ -1,38 +1,68 @@
-use rngcrush_core::{ReadError, Statistic, Stream};
+use rngcrush_core::{PValue, ReadError, Statistic, Stream};
+use rngcrush_math::laws;
 
+use crate::cells::{self, Collisions, Grid, Windows};
 use crate::family::parameters;
 use crate::{Demand, Family, Words};
 
-/// The parameters of CollisionOver; the test itself is not written yet.
+const STATISTIC: &str = "collisions";
+
+/// The collision test on overlapping points: Marsaglia and Zaman's monkey test (1993), where cells far outnumber points.
+///
+/// A replication sets `n` words in a circle, throws the `n` points of `t` successive words into dᵗ cells, and counts those
+/// that land in an occupied cell.
+///
+/// TestU01 takes the total as Poisson. But when two points collide, the two that follow them share all digits but one, and
+/// collide with chance 1/d. So collisions come in clumps of geometric size, the variance is (d + 1)/(d − 1) times the
+/// mean, and the corrected p-value is from the Pólya-Aeppli law.
 #[derive(Clone, Copy, Debug)]
 pub struct CollisionOver {
     /// Replications.
     pub reps: u64,
-    /// TestU01's n.
+    /// Points in each replication.
     pub n: u64,
     /// Leading bits dropped from each word.
     pub r: u32,
-    /// TestU01's d.
+    /// Boxes along each axis: a power of two.
     pub d: u64,
-    /// TestU01's t.
+    /// Words in each point.
     pub t: u32,
 }
 parameters!(CollisionOver: reps, n, r, d, t);
 
 impl Family for CollisionOver {
     fn meaning(&self) -> &'static str {
-        "not written yet"
+        "overlapping tuples of words repeat too often or too seldom"
     }
 
     fn statistics(&self) -> Vec<&'static str> {
-        vec!["not written yet"]
+        vec![STATISTIC]
     }
 
     fn demand(&self) -> Demand {
-        Demand { words: Words::Exactly(0), memory: 0, seconds: 0.0 }
+        let words = self.reps * self.n;
+        Demand {
+            words: Words::Exactly(words),
+            memory: Collisions::BYTES_A_POINT * self.n,
+            seconds: words as f64 * 2.2e-9,
+        }
     }
 
-    fn run(&self, _stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
-        Err(ReadError::Broken("CollisionOver is not written yet".into()))
+    fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
+        let grid = Grid::new(self.r, self.d, self.t);
+        // TestU01's mean is k (δ − 1 + e^−δ) for the density δ = (n − t + 1)/k, summed here as its series.
+        let density = (self.n + 1).saturating_sub(self.t.into()) as f64 / grid.cells();
+        assert!(density <= 1.0, "a collision test needs no more points than cells: {self:?}");
+        let series = (3..22).rev().fold(1.0, |rest, order| 1.0 - rest * density / f64::from(order));
+        let mean = grid.cells() * density * density / 2.0 * series;
+        let counts = Collisions::of(&Windows::new(grid), stream, self.reps, self.n)?;
+        let statistic = cells::poisson_total(STATISTIC, counts, mean);
+        let corrected = statistic.value.and_then(|total| self.corrected(0, total));
+        Ok(vec![statistic.corrected(corrected)])
+    }
+
+    fn corrected(&self, _index: usize, value: f64) -> Option<PValue> {
+        let mean = cells::mean_collisions(self.n, Grid::new(self.r, self.d, self.t).cells());
+        Some(laws::polya_aeppli(self.reps as f64 * mean, 1.0 / self.d as f64, value as u64))
     }
 }

@@ -1,36 +1,51 @@
 use rngcrush_core::{ReadError, Statistic, Stream};
 
+use crate::cells::{self, Orderings};
 use crate::family::parameters;
 use crate::{Demand, Family, Words};
 
-/// The parameters of Permutation; the test itself is not written yet.
+const STATISTIC: &str = "chi-square";
+
+/// The permutation test (Knuth, section 3.3.2 F): do successive words come in every order equally often?
+///
+/// A replication counts how many of `n` disjoint groups of `t` words fall in each of the t! orders. The statistic is
+/// Pearson's. Its law is chi-square with t! − 1 degrees of freedom, if every order expects several groups and ties are rare.
 #[derive(Clone, Copy, Debug)]
 pub struct Permutation {
     /// Replications.
     pub reps: u64,
-    /// TestU01's n.
+    /// Points in each replication.
     pub n: u64,
     /// Leading bits dropped from each word.
     pub r: u32,
-    /// TestU01's t.
+    /// Words in each point.
     pub t: u32,
 }
 parameters!(Permutation: reps, n, r, t);
 
 impl Family for Permutation {
     fn meaning(&self) -> &'static str {
-        "not written yet"
+        "successive words favour some orders of size"
     }
 
     fn statistics(&self) -> Vec<&'static str> {
-        vec!["not written yet"]
+        vec![STATISTIC]
     }
 
     fn demand(&self) -> Demand {
-        Demand { words: Words::Exactly(0), memory: 0, seconds: 0.0 }
+        let (points, t) = (self.reps * self.n, f64::from(self.t));
+        Demand {
+            words: Words::Exactly(points * u64::from(self.t)),
+            memory: cells::TALLY_BYTES_A_CELL * Orderings::new(self.r, self.t).cells(),
+            seconds: points as f64 * (0.5 + 0.3 * t + 0.015 * t * t) * 1e-9,
+        }
     }
 
-    fn run(&self, _stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
-        Err(ReadError::Broken("Permutation is not written yet".into()))
+    fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
+        let orderings = Orderings::new(self.r, self.t);
+        let cells = orderings.cells() as usize;
+        let replicate = |_| Ok(cells::pearson(&orderings, stream, self.n, cells, 1)?[0]);
+        let values = (0..self.reps).map(replicate).collect::<Result<Vec<_>, _>>()?;
+        Ok(vec![cells::chi_square(STATISTIC, &values, (cells - 1) as f64, self.n)])
     }
 }
