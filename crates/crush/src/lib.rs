@@ -4,6 +4,7 @@
 //! real number w / 2³², after dropping its `r` leading bits.
 
 mod batteries;
+mod bit_blocks;
 mod cells;
 pub mod families;
 mod family;

@@ -24,10 +24,43 @@ impl RunsOfOnes {
         self.leading == self.length
     }
 
+    /// The runs of this string followed by `range` of `bits`.
+    ///
+    /// Records are soon rare, so a batch of words is first searched in vectors for any run longer
+    /// than the record, and measured word by word only if it has one.
+    #[must_use]
+    pub fn extended(self, bits: &[u64], range: Range<usize>) -> Self {
+        dispatch!(_ => {
+            let mut runs = self;
+            let mut position = range.start;
+            while position < range.end {
+                let mut length = (64 - position % 64).min(range.end - position);
+                let aligned = position.is_multiple_of(64) && range.end - position > 64 * BATCH;
+                if aligned && let Some(batch) = bits.get(position / 64..).and_then(<[_]>::first_chunk) {
+                    length = 64 * BATCH;
+                    if !may_beat(batch, runs.longest) {
+                        runs = runs.then(Self {
+                            length: length as u64,
+                            leading: batch[0].leading_ones().into(),
+                            longest: 0,
+                            trailing: batch[BATCH - 1].trailing_ones().into(),
+                        });
+                        position += length;
+                        continue;
+                    }
+                }
+                for start in (position..position + length).step_by(64) {
+                    runs = runs.then(Self::of_word(window(bits, start), length.min(64)));
+                }
+                position += length;
+            }
+            runs
+        })
+    }
+
     /// The runs of this string followed by `next`.
     #[inline(always)]
-    #[must_use]
-    pub fn then(self, next: Self) -> Self {
+    fn then(self, next: Self) -> Self {
         let joint = self.trailing + next.leading;
         Self {
             length: self.length + next.length,
@@ -59,36 +92,8 @@ impl RunsOfOnes {
 const BATCH: usize = 16;
 
 /// The runs of ones in `range`.
-///
-/// Records are soon rare, so a batch of words is first searched in vectors for any run longer
-/// than the record, and measured word by word only if it has one.
 pub fn runs_of_ones(bits: &[u64], range: Range<usize>) -> RunsOfOnes {
-    dispatch!(_ => {
-        let mut runs = RunsOfOnes::default();
-        let mut position = range.start;
-        while position < range.end {
-            let mut length = (64 - position % 64).min(range.end - position);
-            let aligned = position.is_multiple_of(64) && range.end - position > 64 * BATCH;
-            if aligned && let Some(batch) = bits.get(position / 64..).and_then(<[_]>::first_chunk) {
-                length = 64 * BATCH;
-                if !may_beat(batch, runs.longest) {
-                    runs = runs.then(RunsOfOnes {
-                        length: length as u64,
-                        leading: batch[0].leading_ones().into(),
-                        longest: 0,
-                        trailing: batch[BATCH - 1].trailing_ones().into(),
-                    });
-                    position += length;
-                    continue;
-                }
-            }
-            for start in (position..position + length).step_by(64) {
-                runs = runs.then(RunsOfOnes::of_word(window(bits, start), length.min(64)));
-            }
-            position += length;
-        }
-        runs
-    })
+    RunsOfOnes::default().extended(bits, range)
 }
 
 /// Whether a run that starts in the batch is longer than `record`, or than 31.

@@ -4,9 +4,11 @@ mod anderson_darling;
 mod continuous;
 mod discrete;
 mod polya_aeppli;
+mod weighted_chi_square;
 
 pub use anderson_darling::anderson_darling;
 pub use continuous::{chi_square, gamma, normal};
 pub use discrete::{binomial_ln_mass, binomial_masses, discrete, poisson, poisson_at_least};
 pub use polya_aeppli::polya_aeppli;
 pub use statrs::function::gamma::ln_gamma;
+pub use weighted_chi_square::weighted_chi_square;
