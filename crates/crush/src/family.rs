@@ -140,8 +140,14 @@ impl dyn Family + '_ {
         let parameters = self.parameters();
         let value = |name| parameters.iter().find(|(known, _)| *known == name).map(|(_, value)| *value);
         let reps = value("reps").unwrap_or(1.0);
-        // SerialOver clears and sums a large table once, and LinearComp's time is not linear in n.
-        let whole = reps > 1.0 || matches!(self.name(), "SerialOver" | "LinearComp");
+        // SerialOver clears and sums a large table once, LinearComp's time is not linear in n, and the others sort n
+        // values. SampleMean sorts one value for each replication.
+        let whole = reps > 1.0
+            || matches!(
+                self.name(),
+                "SerialOver" | "LinearComp" | "BirthdaySpacings" | "Collision" | "MaxOft" | "SampleProd"
+            );
+        let divisor = if self.name() == "SampleMean" { 1 } else { divisor };
         let (name, count) = match (value("n"), value("k")) {
             (Some(n), _) if !whole => ("n", n),
             (None, Some(k)) if !whole => ("k", k),

@@ -33,16 +33,16 @@ pub fn serve() -> io::Result<()> {
     finish(parent, kind::NOT_LINKED, 0, &[])
 }
 
-/// Runs `family` in this process with no guard, for benchmarks, and gives the words read and the CPU seconds.
+/// Runs `family` in this process with no guard, for benchmarks, and gives its CPU seconds.
 ///
 /// The process aborts if `source` ends or TestU01 gives up.
-pub fn time_in_process(family: &dyn Family, source: Box<dyn Source>) -> Result<(u64, f64), Error> {
+pub fn time_in_process(family: &dyn Family, source: Box<dyn Source>) -> Result<f64, Error> {
     let task = Task::Family(Call::of(family));
     #[cfg(linked)]
     {
         let clock = ProcessTime::now();
         crate::ffi::perform(&task, source);
-        Ok((crate::ffi::words_read(), clock.elapsed().as_secs_f64()))
+        Ok(clock.elapsed().as_secs_f64())
     }
     #[cfg(not(linked))]
     Err(Error::NotLinked)
