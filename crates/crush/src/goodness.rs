@@ -33,6 +33,11 @@ impl Classes {
         self.classes.len() as u64 - 1
     }
 
+    /// The cell from which all fall in the last class.
+    pub fn first_cell_of_last(&self) -> usize {
+        self.classes.iter().rev().nth(1).map_or(0, |(last, _)| last + 1)
+    }
+
     /// Sums the counts of cells into classes. Cells past the expected ones fall in the last class.
     pub fn gather(&self, cells: &[u64]) -> Vec<u64> {
         let mut first = 0;

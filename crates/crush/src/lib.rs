@@ -9,6 +9,7 @@ mod cells;
 pub mod families;
 mod family;
 pub mod goodness;
+mod reals;
 
 pub use batteries::{BIG_CRUSH, CRUSH, SMALL_CRUSH};
 pub use family::{Demand, Family, Parameters, Words};
