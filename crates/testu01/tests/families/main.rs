@@ -4,4 +4,5 @@
 mod common;
 mod harness;
 
+mod bit_strings;
 mod hamming_weight;
