@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 /// A p-value, held as ln(p / (1 − p)) so that 1 − 1e-40 and 1e-5000 both survive.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
-#[serde(transparent)]
 pub struct PValue {
     log_odds: f64,
 }

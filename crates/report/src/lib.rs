@@ -1,0 +1,21 @@
+//! From records to verdicts across seeds, and from both to text, CSV and JSON.
+
+pub mod rows;
+mod summary;
+pub mod text;
+mod verdict;
+
+pub use summary::{Finding, SourceSummary, Standing, Summary};
+pub use verdict::Verdict;
+
+/// What a test is, for people.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct About {
+    /// Its family and parameters, where its name is only a number.
+    pub title: String,
+    /// What a failure says about a generator.
+    pub meaning: String,
+}
+
+/// Looks up a test by its battery and its name.
+pub type Describe<'a> = &'a dyn Fn(&str, &str) -> About;

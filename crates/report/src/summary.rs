@@ -1,0 +1,209 @@
+//! Pools records into verdicts.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+
+use rngcrush_core::{Outcome, PValue, SUSPECT_BELOW, Statistic, View};
+use rngcrush_store::{Contents, JobKey, Record};
+use serde::Serialize;
+
+use crate::Verdict;
+use crate::verdict::sides;
+
+/// A statistic that was ever suspect, in one view of one source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// The view.
+    pub view: View,
+    /// The test's number or name.
+    pub test: String,
+    /// The statistic's name.
+    pub statistic: String,
+    /// The different streams on which it was judged.
+    pub runs: usize,
+    /// Those on which it failed.
+    pub failures: usize,
+    /// Those on which it was suspect but did not fail.
+    pub suspects: usize,
+    /// What they amount to.
+    pub verdict: Verdict,
+    /// The most extreme p-value, if any run had one.
+    pub worst: Option<PValue>,
+    /// What a failing run said of itself.
+    pub note: Option<String>,
+}
+
+/// A source's overall result, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// It fails some test on nearly every seed.
+    Systematic,
+    /// It fails some test.
+    Fail,
+    /// Nothing failed, but not all the work was done.
+    Incomplete,
+    /// Nothing failed, but something deserves more seeds.
+    Investigate,
+    /// Nothing but blips.
+    Pass,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["FAILS systematically", "FAILS", "incomplete", "investigate", "passes"][*self as usize])
+    }
+}
+
+/// One source under one battery.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceSummary {
+    /// The battery's command.
+    pub battery: String,
+    /// The source's name, with its hash if another source has had the same name.
+    pub generator: String,
+    /// The different streams that were tested.
+    pub runs: usize,
+    /// Worst first, then in the battery's order.
+    pub findings: Vec<Finding>,
+    /// How many suspect values chance alone predicts.
+    pub expected_suspects: f64,
+    /// Each job that did not do all its work, and why.
+    pub incomplete: Vec<(JobKey, String)>,
+}
+
+impl SourceSummary {
+    /// The overall result.
+    pub fn standing(&self) -> Standing {
+        match self.findings.first().map(|finding| finding.verdict) {
+            Some(Verdict::Systematic) => Standing::Systematic,
+            Some(Verdict::Fail) => Standing::Fail,
+            _ if !self.incomplete.is_empty() => Standing::Incomplete,
+            Some(Verdict::Investigate) => Standing::Investigate,
+            Some(Verdict::Blip) | None => Standing::Pass,
+        }
+    }
+
+    /// How many suspect values chance explains.
+    pub fn blips(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.verdict == Verdict::Blip).map(|finding| finding.suspects).sum()
+    }
+}
+
+/// The verdicts on a set of records.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    /// By battery; within one, worst first.
+    pub sources: Vec<SourceSummary>,
+    /// One message for each file that could not be read.
+    pub damaged: Vec<String>,
+}
+
+/// Battery, name and hash: what must be equal for records to be pooled.
+type Pool<'a> = (&'a str, &'a str, Option<&'a str>);
+
+fn pool(job: &JobKey) -> Pool<'_> {
+    (&job.battery, &job.generator, job.source_hash.as_deref())
+}
+
+impl Summary {
+    /// Judges the records, and names the planned jobs that have none.
+    pub fn new(contents: &Contents) -> Self {
+        let mut pools: BTreeMap<Pool, (Vec<&Record>, BTreeSet<&JobKey>)> = BTreeMap::new();
+        for record in &contents.records {
+            pools.entry(pool(&record.job)).or_default().0.push(record);
+        }
+        for job in &contents.planned {
+            pools.entry(pool(job)).or_default().1.insert(job);
+        }
+        let mut versions: HashMap<_, usize> = HashMap::new();
+        pools.keys().for_each(|&(battery, name, _)| *versions.entry((battery, name)).or_default() += 1);
+        let summarise = |((battery, name, hash), (records, planned)): (Pool, (Vec<_>, _))| {
+            let generator = match hash {
+                Some(hash) if versions[&(battery, name)] > 1 => format!("{name} ({hash:.8})"),
+                _ => name.into(),
+            };
+            let incomplete = incomplete(&records, planned);
+            let tested = records.iter().filter(|record| !record.results.is_empty());
+            let runs = tested.map(|record| (record.job.view, &record.fingerprint)).collect::<BTreeSet<_>>().len();
+            let (findings, expected_suspects) = findings(records);
+            SourceSummary { battery: battery.into(), generator, runs, findings, expected_suspects, incomplete }
+        };
+        let mut sources: Vec<_> = pools.into_iter().map(summarise).collect();
+        sources.sort_by_cached_key(|source| (source.battery.clone(), source.standing()));
+        Self { sources, damaged: contents.damaged.clone() }
+    }
+
+    /// Whether any source failed.
+    pub fn failed(&self) -> bool {
+        self.sources.iter().any(|source| source.standing() <= Standing::Fail)
+    }
+
+    /// Whether there was work, and all of it was done.
+    pub fn is_complete(&self) -> bool {
+        !self.sources.is_empty()
+            && self.damaged.is_empty()
+            && self.sources.iter().all(|source| source.incomplete.is_empty())
+    }
+}
+
+/// The jobs, planned or begun, of which no record is whole.
+fn incomplete(records: &[&Record], planned: BTreeSet<&JobKey>) -> Vec<(JobKey, String)> {
+    let mut jobs: BTreeMap<_, _> = planned.into_iter().map(|job| (job, Some("missing".to_string()))).collect();
+    for record in records {
+        let shortfall = jobs.entry(&record.job).or_insert_with(|| Some(String::new()));
+        *shortfall = shortfall.as_ref().and_then(|_| record.shortfall());
+    }
+    jobs.into_iter().filter_map(|(job, shortfall)| Some((job.clone(), shortfall?))).collect()
+}
+
+/// The findings of one source, and the number of suspect values that chance predicts.
+fn findings(mut records: Vec<&Record>) -> (Vec<Finding>, f64) {
+    // The fullest record of a stream speaks for it, and gives the battery's order of statistics.
+    records.sort_by_key(|record| Reverse(record.results.len()));
+    let mut order = HashMap::new();
+    let mut runs: BTreeMap<(usize, View), HashMap<&str, &Statistic>> = BTreeMap::new();
+    for record in records {
+        // Of a test's repeats or checkpoints the last one counts.
+        for (result, statistic) in record.statistics().collect::<Vec<_>>().into_iter().rev() {
+            if matches!(statistic.outcome, Outcome::NotApplicable | Outcome::NotRun) {
+                continue;
+            }
+            let next = usize::MAX - order.len();
+            let place = *order.entry((result.test.as_str(), statistic.name.as_str())).or_insert(next);
+            let counted =
+                runs.entry((place, record.job.view)).or_default().entry(&record.fingerprint).or_insert(statistic);
+            // A failure is never hidden by another look at the same stream.
+            if statistic.outcome == Outcome::Fail {
+                *counted = statistic;
+            }
+        }
+    }
+    let tests: HashMap<usize, &str> = order.into_iter().map(|((test, _), place)| (place, test)).collect();
+    let judged: f64 = runs.values().flat_map(HashMap::values).map(|statistic| sides(statistic)).sum();
+    let finding = |(&(place, view), by_stream): (&(usize, View), &HashMap<&str, &Statistic>)| {
+        finding(view, tests[&place], &by_stream.values().copied().collect::<Vec<_>>(), runs.len())
+    };
+    let mut findings: Vec<_> = runs.iter().filter_map(finding).collect();
+    findings.sort_by_key(|finding| (finding.verdict, finding.test.parse::<u32>().ok()));
+    (findings, judged * SUSPECT_BELOW)
+}
+
+fn finding(view: View, test: &str, runs: &[&Statistic], statistics: usize) -> Option<Finding> {
+    let verdict = Verdict::of(runs, statistics)?;
+    let with = |outcome| runs.iter().filter(move |run| run.outcome == outcome);
+    let unusual = with(Outcome::Fail).chain(with(Outcome::Suspect));
+    let extremes = unusual.filter_map(|run| Some((run.tail()?, run.deciding_p()?)));
+    Some(Finding {
+        view,
+        test: test.into(),
+        statistic: runs[0].name.clone(),
+        runs: runs.len(),
+        failures: with(Outcome::Fail).count(),
+        suspects: with(Outcome::Suspect).count(),
+        verdict,
+        worst: extremes.reduce(|worst, other| if other < worst { other } else { worst }).map(|(_, p)| p),
+        note: with(Outcome::Fail).filter_map(|run| run.note.clone()).min(),
+    })
+}
