@@ -1,0 +1,98 @@
+//! The flags and the output that every battery shares.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use rngcrush::batteries::describe;
+use rngcrush::report::{rows, text};
+use rngcrush::{Battery, Campaign, Plan, Record, Summary, View, seeds};
+
+use super::output::{Format, exit_status};
+use super::progress::Progress;
+use super::{Status, print, subjects};
+
+/// Where records go unless the user says otherwise.
+pub const DEFAULT_RESULTS: &str = "rngcrush-results";
+
+#[derive(clap::Args)]
+#[group(id = "campaign")]
+pub struct Arguments {
+    #[command(flatten)]
+    subjects: subjects::Arguments,
+    /// The seeds [default: 12345678,987654,848432,412451]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "seeds")]
+    seed: Vec<u64>,
+    /// Use the first N seeds of a fixed sequence
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=seeds::MOST as i64))]
+    seeds: Option<u32>,
+    /// Any of lsb, lsb-bitrev, lsb-byterev, msb, msb-bitrev, msb-byterev and full [default: every 32-bit view in the
+    /// Crush batteries, else full]
+    #[arg(long, value_name = "VIEW,VIEW", value_delimiter = ',')]
+    view: Vec<View>,
+    /// Drop this many 32-bit words of the view first
+    #[arg(long, value_name = "WORDS", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..1 << 62))]
+    skip: u64,
+
+    /// Run several jobs at once, rather than one at a time on all cores
+    #[arg(long, help_heading = "How it runs")]
+    parallel: bool,
+    /// Use at most this many threads [default: one a core]
+    #[arg(long, value_name = "N", help_heading = "How it runs")]
+    threads: Option<NonZeroUsize>,
+    /// The folder that keeps one record a job; the same command resumes from it
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_RESULTS, help_heading = "How it runs")]
+    results: PathBuf,
+    /// Reuse no earlier record
+    #[arg(long, help_heading = "How it runs")]
+    fresh: bool,
+    /// Print the plan and stop
+    #[arg(long, help_heading = "How it runs")]
+    dry_run: bool,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t, help_heading = "How it runs")]
+    pub format: Format,
+}
+
+impl Arguments {
+    /// Runs the campaign; the table shows every statistic if there is only one job.
+    pub fn run(self, battery: Battery) -> Status {
+        self.run_showing(battery, |records| match records {
+            [only] if !only.results.is_empty() => text::record(only, &describe) + "\n",
+            _ => String::new(),
+        })
+    }
+
+    /// Runs the campaign; the table is what `details` makes of the records, and then the summary.
+    pub fn run_showing(self, battery: Battery, details: impl FnOnce(&[Record]) -> String) -> Status {
+        let campaign = Campaign {
+            views: self.view,
+            seeds: self.seeds.map_or(self.seed, |count| seeds::first(count as usize)),
+            skip: self.skip,
+            parallel: self.parallel,
+            threads: self.threads.map(usize::from),
+            results: Some(self.results),
+            fresh: self.fresh,
+        };
+        let plan = Plan::new(battery.clone(), self.subjects.open(&battery)?, campaign)?;
+        let progress = Progress::announce(&plan, self.dry_run);
+        if self.dry_run {
+            return Ok(std::process::ExitCode::SUCCESS);
+        }
+        let contents = plan.run(&|event| progress.show(event));
+        progress.finish();
+        let contents = contents?;
+        let summary = Summary::new(&contents);
+        print(|out| match self.format {
+            Format::Table => write!(out, "{}{}", details(&contents.records), text::summary(&summary, &describe)),
+            Format::Json => rows::write_json(out, &summary, &contents.records),
+            Format::Csv => write_csv(out, &contents.records),
+        })?;
+        Ok(exit_status(&summary))
+    }
+}
+
+fn write_csv(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {
+    rows::write_result_header(&mut *out)?;
+    records.iter().try_for_each(|record| rows::write_result_csv(&mut *out, &record.job, &record.results))
+}

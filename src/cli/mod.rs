@@ -1,0 +1,88 @@
+//! The command line: the only place that prints.
+
+mod campaign;
+mod crush;
+mod emit;
+mod list;
+mod output;
+mod progress;
+mod subjects;
+mod summarize;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use rngcrush::batteries::{Engine, Size};
+
+/// What a command gives: its exit status, or why it could not do its work.
+type Status = Result<ExitCode, Box<dyn std::error::Error>>;
+
+/// The exit status when a generator failed.
+const FAILED: u8 = 1;
+/// The exit status when work is incomplete or could not be done.
+const INCOMPLETE: u8 = 2;
+
+/// Finds out whether a random number generator is any good.
+#[derive(Parser)]
+#[command(version, max_term_width = 120)]
+#[command(after_help = "Example:\n  rngcrush smallcrush pcg32 xorshift32\n\n\
+    Exit status: 1 if a generator failed; else 2 if work is incomplete or could not be done; else 0.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Lists the built-in generators
+    #[command(after_help = "Example:\n  rngcrush list --format csv")]
+    List(list::Arguments),
+    /// Writes a generator's outputs to stdout, little-endian
+    #[command(after_help = "Example:\n  rngcrush emit pcg64 --seed 1 --bytes 1GiB > pcg64.bin")]
+    Emit(emit::Arguments),
+    /// Runs TestU01's SmallCrush: 10 tests, under a second a job
+    #[command(after_help = "Example:\n  rngcrush smallcrush --all --parallel")]
+    Smallcrush(crush::Arguments),
+    /// Runs TestU01's Crush: 96 tests, under a minute a job
+    #[command(after_help = "Example:\n  rngcrush crush pcg32 --seed 1")]
+    Crush(crush::Arguments),
+    /// Runs TestU01's BigCrush: 106 tests, some minutes a job
+    #[command(after_help = "Example:\n  rngcrush bigcrush xoroshiro128plus --view lsb-bitrev --tests 68,71,80-81")]
+    Bigcrush(crush::Arguments),
+    /// Gives verdicts across seeds from stored results
+    #[command(after_help = "Example:\n  rngcrush summarize rngcrush-results")]
+    Summarize(summarize::Arguments),
+    #[command(name = Engine::WORKER_COMMAND, hide = true)]
+    Testu01Worker,
+}
+
+fn run(command: Command) -> Status {
+    rngcrush::check_environment()?;
+    match command {
+        Command::List(arguments) => arguments.run(),
+        Command::Emit(arguments) => arguments.run(),
+        Command::Smallcrush(arguments) => arguments.run(Size::Small),
+        Command::Crush(arguments) => arguments.run(Size::Medium),
+        Command::Bigcrush(arguments) => arguments.run(Size::Big),
+        Command::Summarize(arguments) => arguments.run(),
+        Command::Testu01Worker => Ok(Engine::serve().map(|()| ExitCode::SUCCESS)?),
+    }
+}
+
+pub fn main() -> ExitCode {
+    run(Arguments::parse().command).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        INCOMPLETE.into()
+    })
+}
+
+/// Writes to stdout. A reader that has gone, such as `head`, is no error and does not change the exit status.
+fn print(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    forgive_closed_pipe(write(&mut out).and_then(|()| io::Write::flush(&mut out)))
+}
+
+fn forgive_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}

@@ -1,0 +1,44 @@
+//! `summarize`.
+
+use std::path::PathBuf;
+
+use rngcrush::Summary;
+use rngcrush::batteries::describe;
+use rngcrush::report::{rows, text};
+use rngcrush::store::Contents;
+
+use super::campaign::DEFAULT_RESULTS;
+use super::output::{Format, exit_status};
+use super::{Status, print};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Result folders, or single records
+    #[arg(value_name = "PATH", default_value = DEFAULT_RESULTS)]
+    paths: Vec<PathBuf>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Arguments {
+    pub fn run(self) -> Status {
+        let mut contents = Contents::default();
+        self.paths.iter().try_for_each(|path| contents.add(path))?;
+        let summary = Summary::new(&contents);
+        if summary.sources.is_empty() && summary.damaged.is_empty() {
+            return Err(
+                format!("no results in {}", text::listed(self.paths.iter().map(|path| path.display()), ", ")).into()
+            );
+        }
+        print(|out| match self.format {
+            Format::Table => out.write_all(text::summary(&summary, &describe).as_bytes()),
+            Format::Json => rows::write_json(out, &summary, &[]),
+            Format::Csv => rows::write_summary_csv(out, &summary),
+        })?;
+        if self.format == Format::Csv && !summary.is_complete() {
+            eprintln!("The results are incomplete; without --format, summarize names what is missing.");
+        }
+        Ok(exit_status(&summary))
+    }
+}

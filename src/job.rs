@@ -1,0 +1,132 @@
+//! One battery on one stream.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use rngcrush_core::{BLOCK, ReadError, Statistic, Stream, TestResult, View};
+use rngcrush_store::{JobKey, Record, State, digest};
+
+use crate::batteries::Estimate;
+use crate::{Battery, Error, Subject, machine};
+
+/// One battery on one view and seed of one subject.
+#[derive(Clone)]
+pub struct Job {
+    /// The battery, with its options.
+    pub battery: Battery,
+    /// What is tested.
+    pub subject: Arc<Subject>,
+    /// The view.
+    pub view: View,
+    /// Files have no seed.
+    pub seed: Option<u64>,
+    /// The words of the view that are dropped first.
+    pub skip: u64,
+}
+
+/// Whoever runs a job: it grants threads, and hears of progress.
+pub trait Watch: Sync {
+    /// How many threads the next test may use.
+    fn threads(&self) -> usize;
+
+    /// The job has done this `share` of its work, from 0 to 1. An error stops it.
+    fn advanced(&self, record: &Record, share: f64) -> Result<(), Error>;
+}
+
+/// A job in progress, as its battery sees it.
+pub struct Run<'a> {
+    /// The job.
+    pub job: &'a Job,
+    /// Its words, after any that the job skips.
+    pub stream: Stream,
+    /// Its record. It starts with the results of an interrupted run, which a battery goes on from or clears.
+    pub record: &'a mut Record,
+    watch: &'a dyn Watch,
+}
+
+impl Run<'_> {
+    /// Runs one test on the stream, with the threads that are free now, and notes where it began and what it took.
+    pub fn timed(
+        &mut self,
+        test: impl Into<String>,
+        run: impl FnOnce(&mut Stream) -> Result<Vec<Statistic>, Error>,
+    ) -> Result<TestResult, Error> {
+        self.stream.set_threads(self.watch.threads());
+        let (first_word, start) = (self.stream.position(), Instant::now());
+        let statistics = run(&mut self.stream)?;
+        let (words, seconds) = (self.stream.position() - first_word, start.elapsed().as_secs_f64());
+        Ok(TestResult { test: test.into(), sequence: 0, first_word, words, seconds, statistics })
+    }
+
+    /// Adds results to the record; with them the job has done this `share` of its work.
+    pub fn finish(&mut self, results: impl IntoIterator<Item = TestResult>, share: f64) -> Result<(), Error> {
+        self.record.results.extend(results);
+        self.watch.advanced(self.record, share)
+    }
+}
+
+impl Job {
+    /// Everything that decides its results.
+    pub fn key(&self) -> JobKey {
+        let suite = self.battery.suite();
+        let mut settings = suite.settings();
+        settings.extend((self.skip > 0).then(|| ("skip".into(), self.skip.to_string())));
+        JobKey {
+            battery: suite.name().into(),
+            engine: suite.engine().into(),
+            generator: self.subject.name().into(),
+            source_hash: self.subject.hash(),
+            view: self.view,
+            seed: self.seed,
+            settings,
+        }
+    }
+
+    /// How many bits the battery can read, if the subject is known to end.
+    pub fn bits(&self) -> Option<u64> {
+        self.subject.bits(self.view).map(|bits| bits.saturating_sub(self.skip.saturating_mul(32)))
+    }
+
+    /// What it will take, the subject's own time included.
+    pub fn estimate(&self) -> Estimate {
+        let estimate = self.battery.suite().estimate(self.bits());
+        // A battery's own estimate allows for a generator this fast.
+        let extra = (self.subject.seconds_per_word() - 0.2e-9).max(0.0) * estimate.words as f64;
+        Estimate { seconds: estimate.seconds + extra, ..estimate }
+    }
+
+    /// Runs it, going on from an `earlier` record of the same job if the build and the stream are unchanged. Says too
+    /// whether that record was whole, so that nothing ran. What goes wrong is in the record's state.
+    pub fn run(&self, earlier: Option<Record>, watch: &dyn Watch) -> (Record, bool) {
+        let mut record = Record::new(self.key(), machine::origin());
+        let ran = self.fill(&mut record, earlier, watch);
+        let reused = record.state == State::Finished;
+        record.state = ran.map_or_else(|error| State::Error(error.to_string()), |()| State::Finished);
+        (record, reused)
+    }
+
+    fn fill(&self, record: &mut Record, earlier: Option<Record>, watch: &dyn Watch) -> Result<(), Error> {
+        let mut stream = Stream::new(self.subject.open(self.seed, self.view)?, watch.threads());
+        record.fingerprint = digest(bytemuck::cast_slice(stream.peek(BLOCK)?));
+        if self.subject.is_read_once() {
+            // Nothing but its start tells one pipe's stream from another's.
+            record.job.source_hash = Some(record.fingerprint.clone());
+        }
+        let unchanged = |earlier: &Record| {
+            let same_build = earlier.origin.build == record.origin.build && !record.origin.build.is_empty();
+            same_build && earlier.fingerprint == record.fingerprint && !self.subject.is_read_once()
+        };
+        if let Some(earlier) = earlier.filter(unchanged) {
+            *record = earlier;
+            if record.state == State::Finished {
+                return Ok(());
+            }
+            record.state = State::Unfinished;
+        }
+        match stream.skip(self.skip) {
+            // The battery will find no words, and say what it needs.
+            Ok(()) | Err(ReadError::Ended) => self.battery.suite().run(&mut Run { job: self, stream, record, watch }),
+            Err(broken) => Err(broken.into()),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What this machine and this build are.
+
+use std::fs::File;
+use std::sync::LazyLock;
+
+use rngcrush_store::Origin;
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+
+/// The cores that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The bytes that this process may still take: the least of the machine's, the container's and its control group's.
+pub fn memory() -> u64 {
+    let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let Ok(mut system) = System::new_with_specifics(ram) else { return u64::MAX };
+    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+        system.process(pid)?.cgroup_limits()
+    });
+    // A control group's "free" figure leaves out the page cache, which it would give up.
+    let limits = [system.cgroup_limits(), own]
+        .into_iter()
+        .flatten()
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    limits.fold(system.available_memory(), u64::min)
+}
+
+/// What records say of who made them.
+pub fn origin() -> Origin {
+    static BUILD: LazyLock<String> = LazyLock::new(|| {
+        let hash = std::env::current_exe().and_then(File::open).and_then(rngcrush_sources::digest::sha256);
+        hash.map_or_else(|_| String::new(), |hash| hash[..16].into())
+    });
+    static CPU: LazyLock<String> = LazyLock::new(|| {
+        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        system.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().into())).unwrap_or_default()
+    });
+    let (version, simd) = (env!("CARGO_PKG_VERSION").into(), rngcrush_math::simd::level_name().into());
+    Origin { version, build: BUILD.clone(), cpu: CPU.clone(), simd }
+}

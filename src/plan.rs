@@ -1,0 +1,140 @@
+//! From a request to a list of jobs that fits the machine.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rngcrush_core::View;
+
+use crate::{Battery, Error, Job, Subject, machine, seeds};
+
+/// What a thread takes beyond its test's tables: stack, generator and read buffers.
+const THREAD_OVERHEAD: u64 = 48 << 20;
+
+/// Which streams of each subject to test, and how. No p-value depends on anything but the views, seeds and skip.
+#[derive(Clone, Debug, Default)]
+pub struct Campaign {
+    /// The views; if empty, the battery's default for each subject.
+    pub views: Vec<View>,
+    /// The seeds; if empty, [`seeds::DEFAULT`].
+    pub seeds: Vec<u64>,
+    /// The words of each view to drop first.
+    pub skip: u64,
+    /// Whether to run several jobs at once, rather than one on all threads.
+    pub parallel: bool,
+    /// The most threads to use; all cores if not given.
+    pub threads: Option<usize>,
+    /// The folder that keeps one record a job; nothing is kept if not given.
+    pub results: Option<PathBuf>,
+    /// Whether to ignore the records that are there.
+    pub fresh: bool,
+}
+
+/// The jobs of a campaign, and the share of the machine that they get. Nothing has run yet.
+pub struct Plan {
+    /// The jobs, in the order in which they start.
+    pub jobs: Vec<Job>,
+    /// The threads in all, lowered to what the memory allows.
+    pub threads: usize,
+    /// How many jobs run at once.
+    pub jobs_at_once: usize,
+    /// The most bytes that the jobs take together.
+    pub memory: u64,
+    /// The request.
+    pub campaign: Campaign,
+}
+
+fn distinct<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|item| seen.insert(key(item))).collect()
+}
+
+impl Plan {
+    /// Crosses the subjects with the campaign's views and seeds, and refuses what could not run.
+    pub fn new(battery: Battery, subjects: Vec<Subject>, campaign: Campaign) -> Result<Self, Error> {
+        Self::within(battery, subjects, campaign, machine::memory())
+    }
+
+    /// The same, for a machine with `memory` bytes free.
+    pub fn within(battery: Battery, subjects: Vec<Subject>, campaign: Campaign, memory: u64) -> Result<Self, Error> {
+        let jobs = cross(&battery, subjects, &campaign)?;
+        let each = jobs.iter().map(|job| job.estimate().memory).max().unwrap_or(0) + THREAD_OVERHEAD;
+        if each > memory {
+            let (name, needed, free) = (battery.suite().name(), each >> 20, memory >> 20);
+            return Err(Error::Usage(format!(
+                "{name} needs {needed} MiB of memory here, and only {free} MiB are free"
+            )));
+        }
+        let threads = campaign.threads.unwrap_or_else(machine::cores).clamp(1, (memory / each) as usize);
+        let jobs_at_once = if campaign.parallel { threads.min(jobs.len()) } else { 1 };
+        let threads = if battery.suite().uses_threads() { threads } else { jobs_at_once };
+        Ok(Self { jobs, threads, jobs_at_once, memory: each * threads as u64, campaign })
+    }
+
+    /// Roughly the seconds that all the jobs will take together.
+    pub fn seconds(&self) -> f64 {
+        self.jobs.iter().map(|job| job.estimate().seconds).sum::<f64>() / self.threads.min(machine::cores()) as f64
+    }
+}
+
+fn cross(battery: &Battery, subjects: Vec<Subject>, campaign: &Campaign) -> Result<Vec<Job>, Error> {
+    let subjects = distinct(subjects.into_iter().map(Arc::new), |subject| subject.name().to_string());
+    let usage = |message: String| Err(Error::Usage(message));
+    if subjects.is_empty() {
+        return usage("nothing to test: name a generator or a file, or give --all".into());
+    }
+    if !campaign.seeds.is_empty() && !subjects.iter().any(|subject| subject.is_seeded()) {
+        return usage("files have no seeds; leave out --seed and --seeds".into());
+    }
+    let seeds = if campaign.seeds.is_empty() { &seeds::DEFAULT[..] } else { &campaign.seeds };
+    let seeds = distinct(seeds.iter().copied().map(Some), |seed| *seed);
+    let mut jobs = Vec::new();
+    for subject in subjects {
+        let views =
+            if campaign.views.is_empty() { battery.suite().default_views(subject.width()) } else { &campaign.views };
+        let views = distinct(views.iter().copied(), |view| *view);
+        if subject.is_read_once() && views.len() > 1 {
+            let name = subject.name();
+            return usage(format!(
+                "{name} is read once, so it takes one view; choose it, such as with --view {}",
+                views[0]
+            ));
+        }
+        for view in views {
+            for &seed in if subject.is_seeded() { &seeds[..] } else { &[None] } {
+                subject.check(seed, view)?;
+                jobs.push(Job { battery: battery.clone(), subject: subject.clone(), view, seed, skip: campaign.skip });
+            }
+        }
+    }
+    Ok(jobs)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::batteries::{Crush, Size};
+
+    fn contenders(memory: u64) -> Result<Plan, Error> {
+        let subjects = rngcrush_generators::contenders().into_iter().map(Subject::Generator).collect();
+        let campaign = Campaign { parallel: true, threads: Some(64), ..Campaign::default() };
+        Plan::within(Crush::new(Size::Big).into(), subjects, campaign, memory)
+    }
+
+    /// Eleven 64-bit generators in six views and three 32-bit ones in three, on four seeds.
+    #[test]
+    fn the_main_job_has_300_parts() {
+        let plan = contenders(u64::MAX).unwrap();
+        assert_eq!((plan.jobs.len(), plan.jobs_at_once), ((11 * 6 + 3 * 3) * 4, 64));
+        assert!(plan.memory <= 64 << 30);
+    }
+
+    #[test]
+    fn little_memory_lowers_the_parallelism_or_is_refused() {
+        let each = contenders(u64::MAX).unwrap().memory / 64;
+        let plan = contenders(4 * each - 1).unwrap();
+        assert_eq!((plan.threads, plan.jobs_at_once), (3, 3));
+        assert!(contenders(each - 1).err().unwrap().to_string().contains("MiB of memory"));
+    }
+}

@@ -1,0 +1,6 @@
+//! The real binary, as users run it.
+
+mod campaign;
+mod emit;
+mod harness;
+mod refusals;
