@@ -6,3 +6,4 @@ mod harness;
 
 mod bit_strings;
 mod hamming_weight;
+mod reals;
