@@ -100,7 +100,7 @@ pub fn anderson_darling_value(uniforms: &mut [f64]) -> f64 {
     -size - uniforms.iter().enumerate().map(term).sum::<f64>() / size
 }
 
-/// The Anderson-Darling test of at least two values that should be uniform on (0, 1). It sorts them.
+/// The Anderson-Darling test of values that should be uniform on (0, 1). It sorts them.
 pub fn anderson_darling(name: &str, uniforms: &mut [f64]) -> Statistic {
     let value = anderson_darling_value(uniforms);
     Statistic::new(name, value, laws::anderson_darling(uniforms.len() as u64, value), Tails::Both)

@@ -5,6 +5,7 @@
 
 mod batteries;
 mod bit_blocks;
+mod bit_string;
 mod cells;
 pub mod families;
 mod family;

@@ -224,11 +224,16 @@ const DEPARTURE: [f64; 103] = [
     -0.0016,
 ];
 
-/// P(A² ≥ `statistic`) for a sample of `size` uniform values, where `size` is at least 2.
+/// P(A² ≥ `statistic`) for a sample of `size` uniform values.
 pub fn anderson_darling(size: u64, statistic: f64) -> PValue {
     let (size, x) = (size as f64, statistic);
     match x {
         ..=0.0 => PValue::ONE,
+        // One value u has A² = −1 − ln(u (1 − u)), which can be solved for u.
+        _ if size == 1.0 => {
+            let ln_q = (4f64.ln() - x - 1.0).min(0.0);
+            PValue::from_ln(ln_q - (-ln_q.exp_m1()).sqrt().ln_1p())
+        }
         ..=0.2 => {
             let log_odds = 1.784 + 0.9936 * x + 0.03287 / x - (2.018 + 0.2029 / x) / x.sqrt();
             PValue::from_ln(log_odds - log_odds.exp().ln_1p()).complement()
