@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use rngcrush_math::dispatch;
+use rngcrush_math::simd::fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::reader::LINE;
@@ -70,6 +71,49 @@ impl View {
             Self::Lsb | Self::Msb | Self::Full => {}
         }
     }
+
+    /// [`reorder`](Self::reorder) for words that a kernel holds in registers.
+    #[inline(always)]
+    pub fn reorder_vectors<S: Simd>(self, vectors: &mut [S::u32s]) {
+        match self {
+            Self::LsbBitrev | Self::MsbBitrev => {
+                for words in vectors {
+                    *words = words.reverse_bits();
+                }
+            }
+            Self::LsbByterev | Self::MsbByterev => {
+                for words in vectors {
+                    *words = words.swap_bytes();
+                }
+            }
+            Self::Lsb | Self::Msb | Self::Full => {}
+        }
+    }
+
+    /// Writes this view of 64-bit `outputs`, each as two words, to `words`.
+    #[inline(always)]
+    fn pick_halves<S: Simd>(self, simd: S, outputs: &[u32], words: &mut [u32]) {
+        const VECTORS: usize = 4;
+        let len = S::u32s::LEN;
+        let (mut slots, mut pairs) = (words.chunks_exact_mut(VECTORS * len), outputs.chunks_exact(2 * VECTORS * len));
+        for (slot, pairs) in (&mut slots).zip(&mut pairs) {
+            let mut vectors = [S::u32s::splat(simd, 0); VECTORS];
+            for (vector, pairs) in vectors.iter_mut().zip(pairs.chunks_exact(2 * len)) {
+                let (first, second) =
+                    (S::u32s::from_slice(simd, &pairs[..len]), S::u32s::from_slice(simd, &pairs[len..]));
+                *vector = if self.is_high() { first.unzip_high(second) } else { first.unzip_low(second) };
+            }
+            self.reorder_vectors::<S>(&mut vectors);
+            for (vector, slot) in vectors.iter().zip(slot.chunks_exact_mut(len)) {
+                vector.store_slice(slot);
+            }
+        }
+        let rest = slots.into_remainder();
+        for (word, pair) in rest.iter_mut().zip(pairs.remainder().chunks_exact(2)) {
+            *word = pair[usize::from(self.is_high())];
+        }
+        self.reorder(rest);
+    }
 }
 
 impl fmt::Display for View {
@@ -122,15 +166,13 @@ impl Source for Viewed {
                 let to_line = halves.as_ptr().addr().wrapping_neg() / size_of::<u32>() % LINE;
                 let halves = &mut halves[to_line..][..2 * block.len()];
                 let count = self.outputs.fill(halves)? / 2;
-                let shift = 32 * u32::from(self.view.is_high());
-                dispatch!(_ => for (word, [low, high]) in block.iter_mut().zip(halves.as_chunks().0) {
-                    *word = ((u64::from(*high) << 32 | u64::from(*low)) >> shift) as u32;
-                });
+                dispatch!(simd => self.view.pick_halves(simd, &halves[..2 * count], &mut block[..count]));
                 count
             } else {
-                self.outputs.fill(block)?
+                let count = self.outputs.fill(block)?;
+                self.view.reorder(&mut block[..count]);
+                count
             };
-            self.view.reorder(&mut block[..count]);
             filled += count;
             if count < block.len() {
                 break;

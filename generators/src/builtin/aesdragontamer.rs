@@ -47,7 +47,7 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::Counter,
         weakness: "two rounds only, so it is no cipher",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.61,
         seeding: seeding(|seed| {
             let [high, low] = seed_words(seed);
             counter_mode::<_, u64>(DragonTamer([low, high]))

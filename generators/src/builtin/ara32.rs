@@ -27,7 +27,7 @@ pub fn entry() -> Entry {
         state_bits: 96,
         jump: Jump::None,
         weakness: "only adds and rotates, which shows modulo 3: fails PractRand at 1 GiB",
-        nanos_per_word: 1.0,
+        nanos_per_word: 2.0,
         seeding: seeding(|seed| Ara(seed_u32s(seed))),
     }
 }

@@ -31,7 +31,7 @@ pub fn entry() -> Entry {
         state_bits: 511,
         jump: Jump::None,
         weakness: "its first output is its increment, as no outputs are dropped after seeding",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.56,
         seeding: seeding(|seed| CollatzWeyl128 { x: 0, sum: 0, weyl: 0, increment: seed_u128s::<1>(seed)[0] | 1 }),
     }
 }

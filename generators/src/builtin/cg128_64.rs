@@ -32,7 +32,7 @@ pub fn entry() -> Entry {
         state_bits: 319,
         jump: Jump::None,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.39,
         seeding: seeding(|seed| CollatzWeyl {
             x: seed_u128s::<1>(seed)[0] | 1,
             sum: 0,

@@ -31,7 +31,7 @@ pub fn entry() -> Entry {
         state_bits: 255,
         jump: Jump::None,
         weakness: "its first output is its increment, as no outputs are dropped after seeding",
-        nanos_per_word: 1.0,
+        nanos_per_word: 2.0,
         seeding: seeding(|seed| CollatzWeyl64 { x: 0, sum: 0, weyl: 0, increment: odd_increment(seed, 0) }),
     }
 }

@@ -40,7 +40,7 @@ pub fn entry<R: Rounds + 'static>() -> Entry {
         state_bits: 320,
         jump: Jump::Counter,
         weakness: "none known",
-        nanos_per_word: 0.05 * rounds as f64,
+        nanos_per_word: 0.12 * rounds as f64,
         seeding: seeding(|seed| {
             counter_mode::<_, u32>(ChaCha::<R> { key: bytemuck::cast(seed_words::<4>(seed)), rounds: PhantomData })
         }),

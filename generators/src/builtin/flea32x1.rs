@@ -27,7 +27,7 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::None,
         weakness: "only adds and rotates, which shows modulo 3: fails PractRand at 8 MiB",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.61,
         seeding: seeding(|seed| Flea(seed_u32s(seed))),
     }
 }

@@ -15,8 +15,10 @@ pub fn entry() -> Entry {
         state_bits: 48,
         jump: Jump::Power,
         weakness: "a small lattice, and short periods in its low bits: fails PractRand at 1 MiB",
-        nanos_per_word: 1.0,
-        seeding: seeding(|seed| Lcg::<Top32>::step_first((seed ^ MULTIPLIER) << SHIFT, MULTIPLIER, INCREMENT << SHIFT)),
+        nanos_per_word: 0.076,
+        seeding: seeding(|seed| {
+            Lcg::step_first(Top32::<MULTIPLIER, { INCREMENT << SHIFT }>, (seed ^ MULTIPLIER) << SHIFT)
+        }),
     }
 }
 

@@ -27,7 +27,7 @@ pub fn entry() -> Entry {
         state_bits: 256,
         jump: Jump::None,
         weakness: "none known; it has no proven least period",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.68,
         seeding: seeding(|seed| Jsf64([0xF1EA_5EED, seed, seed, seed]).after(20)),
     }
 }

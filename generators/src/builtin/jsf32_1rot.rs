@@ -26,7 +26,7 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::None,
         weakness: "mixes too little: fails PractRand at 512 MiB",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.56,
         seeding: seeding(|seed| Jsf(seed_u32s(seed))),
     }
 }

@@ -14,8 +14,8 @@ pub fn entry() -> Entry {
         state_bits: 64,
         jump: Jump::Power,
         weakness: "lattice structure, and short periods in its low bits",
-        nanos_per_word: 1.0,
-        seeding: seeding(|seed| Lcg::<Top32>::step_first(seed_words::<1>(seed)[0], MULTIPLIER, INCREMENT)),
+        nanos_per_word: 0.073,
+        seeding: seeding(|seed| Lcg::step_first(Top32::<MULTIPLIER, INCREMENT>, seed_words::<1>(seed)[0])),
     }
 }
 

@@ -16,13 +16,13 @@ pub const FAMILY: Family = Family {
 
 fn member(parameters: &str) -> Option<Entry> {
     let width = if parameters.is_empty() { 64 } else { parameters.strip_prefix('/')?.parse().ok()? };
-    let whole = |seed| Lcg::<Top64>::step_first(seed_u128s::<1>(seed)[0] | 1, MULTIPLIER, 0);
+    let whole = |seed| Lcg::step_first(Top64::<MULTIPLIER, 0>, seed_u128s::<1>(seed)[0] | 1);
     let (name, seeding, nanos_per_word) = match width {
         64 => ("lehmer128".into(), seeding(whole), 0.25),
         1..64 => (
             format!("lehmer128/{width}"),
             seeding(move |seed| Packed::top_bits(whole(seed), width)),
-            40.0 / f64::from(width),
+            30.0 / f64::from(width),
         ),
         _ => return None,
     };

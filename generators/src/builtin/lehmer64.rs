@@ -14,8 +14,8 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::Power,
         weakness: "lattice structure: fails PractRand at 128 GiB, and birthday spacings on every 4096th output",
-        nanos_per_word: 1.0,
-        seeding: seeding(|seed| Lcg::<Top64>::step_first(seed_u128s::<1>(seed)[0], MULTIPLIER, 0)),
+        nanos_per_word: 0.21,
+        seeding: seeding(|seed| Lcg::step_first(Top64::<MULTIPLIER, 0>, seed_u128s::<1>(seed)[0])),
     }
 }
 

@@ -43,7 +43,7 @@ pub fn entry() -> Entry {
         state_bits: 19937,
         jump: Jump::Polynomial,
         weakness: "every bit is linear: fails linear complexity tests",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.11,
         seeding: seeding(seeded),
     }
 }

@@ -45,7 +45,7 @@ pub fn entry() -> Entry {
         state_bits: 8032,
         jump: Jump::None,
         weakness: "additive, so its lowest bit is linear: fails PractRand at 64 MiB",
-        nanos_per_word: 1.0,
+        nanos_per_word: 2.0,
         seeding: seeding(seeded),
     }
 }

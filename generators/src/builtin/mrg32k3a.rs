@@ -42,7 +42,7 @@ pub fn entry() -> Entry {
         state_bits: 192,
         jump: Jump::None,
         weakness: "none known; its range is no power of two, so half of its values are rejected",
-        nanos_per_word: 1.0,
+        nanos_per_word: 20.0,
         seeding: seeding(seeded),
     }
 }

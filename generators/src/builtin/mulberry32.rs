@@ -33,7 +33,7 @@ pub fn entry() -> Entry {
         state_bits: 32,
         jump: Jump::Counter,
         weakness: "a period of 2^32, and many values never come: fails PractRand at 1 GiB",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.54,
         seeding: seeding(|seed| Mulberry32(seed as u32)),
     }
 }

@@ -28,7 +28,7 @@ fn member(parameters: &str) -> Option<Entry> {
         state_bits: 2 * k,
         jump: Jump::Power,
         weakness,
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.6,
         seeding,
     })
 }

@@ -3,17 +3,22 @@
 
 use super::seed_words;
 use crate::engine::Word64;
-use crate::engine::congruential::{Lcg, OutputFunction};
+use crate::engine::congruential::{Congruence, Lcg};
 use crate::entry::{Entry, Jump, seeding};
 
-const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
-
 #[derive(Clone)]
-struct XshRr;
+struct XshRr {
+    increment: u64,
+}
 
-impl OutputFunction for XshRr {
+impl Congruence for XshRr {
     type State = u64;
     type Output = u32;
+    const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
+
+    fn increment(&self) -> u64 {
+        self.increment
+    }
 
     #[inline(always)]
     fn output<W: Word64>(_: W, x: W) -> W {
@@ -28,10 +33,10 @@ pub fn entry() -> Entry {
         state_bits: 127,
         jump: Jump::Power,
         weakness: "fails PractRand at 64 TiB; streams that differ only in the increment are related",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.098,
         seeding: seeding(|seed| {
             let [x, increment] = seed_words(seed);
-            Lcg::<XshRr>::output_first(x, MULTIPLIER, increment | 1)
+            Lcg::output_first(XshRr { increment: increment | 1 }, x)
         }),
     }
 }

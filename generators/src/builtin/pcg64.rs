@@ -2,19 +2,24 @@
 //! made odd.
 
 use super::seed_u128s;
+use crate::engine::Generator;
 use crate::engine::Word64;
-use crate::engine::congruential::Ring;
-use crate::engine::congruential::{Lcg, OutputFunction};
+use crate::engine::congruential::{Congruence, Lcg};
 use crate::entry::{Entry, Jump, seeding};
 
-const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
-
 #[derive(Clone)]
-struct XslRr;
+struct XslRr {
+    increment: u128,
+}
 
-impl OutputFunction for XslRr {
+impl Congruence for XslRr {
     type State = u128;
     type Output = u64;
+    const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
+
+    fn increment(&self) -> u128 {
+        self.increment
+    }
 
     #[inline(always)]
     fn output<W: Word64>(high: W, low: W) -> W {
@@ -25,8 +30,7 @@ impl OutputFunction for XslRr {
 fn seeded(seed: u64) -> Lcg<XslRr> {
     let [start, stream] = seed_u128s(seed);
     let increment = (stream | 1) << 1 | 1;
-    let x = start.wrapping_add(increment).mul_add(MULTIPLIER, increment);
-    Lcg::step_first(x, MULTIPLIER, increment)
+    Lcg::step_first(XslRr { increment }, start.wrapping_add(increment)).after(1)
 }
 
 pub fn entry() -> Entry {
@@ -36,7 +40,7 @@ pub fn entry() -> Entry {
         state_bits: 255,
         jump: Jump::Power,
         weakness: "streams whose states share their low bits are related",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.25,
         seeding: seeding(seeded),
     }
 }

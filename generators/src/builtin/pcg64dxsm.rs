@@ -3,17 +3,24 @@
 
 use super::seed_u128s;
 use crate::engine::Word64;
-use crate::engine::congruential::{Lcg, OutputFunction};
+use crate::engine::congruential::{Congruence, Lcg};
 use crate::entry::{Entry, Jump, seeding};
 
 const MULTIPLIER: u64 = 0xDA94_2042_E4DD_58B5;
 
 #[derive(Clone)]
-struct Dxsm;
+struct Dxsm {
+    increment: u128,
+}
 
-impl OutputFunction for Dxsm {
+impl Congruence for Dxsm {
     type State = u128;
     type Output = u64;
+    const MULTIPLIER: u128 = MULTIPLIER as u128;
+
+    fn increment(&self) -> u128 {
+        self.increment
+    }
 
     #[inline(always)]
     fn output<W: Word64>(high: W, low: W) -> W {
@@ -25,7 +32,7 @@ impl OutputFunction for Dxsm {
 fn seeded(seed: u64) -> Lcg<Dxsm> {
     let [start, stream] = seed_u128s(seed);
     let increment = stream << 1 | 1;
-    Lcg::step_first(start.wrapping_add(increment), MULTIPLIER.into(), increment)
+    Lcg::step_first(Dxsm { increment }, start.wrapping_add(increment))
 }
 
 pub fn entry() -> Entry {
@@ -35,7 +42,7 @@ pub fn entry() -> Entry {
         state_bits: 255,
         jump: Jump::Power,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.3,
         seeding: seeding(seeded),
     }
 }

@@ -27,7 +27,7 @@ pub fn entry() -> Entry {
         state_bits: 256,
         jump: Jump::None,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.83,
         seeding: seeding(|seed| {
             let [a, b, c] = seed_words(seed);
             Sfc64([a, b, c, 1]).after(12)

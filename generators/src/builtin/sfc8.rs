@@ -28,7 +28,7 @@ pub fn entry() -> Entry {
         state_bits: 32,
         jump: Jump::None,
         weakness: "a tiny state: fails PractRand at 128 MiB",
-        nanos_per_word: 1.0,
+        nanos_per_word: 5.0,
         seeding: seeding(|seed| {
             let [a, b, c] = seed_words(seed).map(|word| word as u8);
             Packed::new(Sfc8([a, b, c, 0]), Packer::new(8))

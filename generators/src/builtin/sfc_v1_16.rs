@@ -33,7 +33,7 @@ pub fn entry() -> Entry {
         state_bits: 48,
         jump: Jump::None,
         weakness: "mixes too little: fails PractRand at 16 MiB",
-        nanos_per_word: 1.0,
+        nanos_per_word: 3.0,
         seeding: seeding(|seed| {
             let [a, b] = seed_words(seed).map(|word| word as u16);
             Packed::new(Sfc { a, b, counter: 0 }, Packer::new(16))

@@ -23,7 +23,7 @@ pub fn entry() -> Entry {
         state_bits: 1600,
         jump: Jump::None,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 10.0,
         seeding: seeding(|seed| Shake128::default().chain(seed.to_le_bytes()).finalize_xof()),
     }
 }

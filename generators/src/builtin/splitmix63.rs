@@ -39,7 +39,7 @@ pub fn entry() -> Entry {
         state_bits: 63,
         jump: Jump::Counter,
         weakness: "never repeats an output; only 63 bits wide",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.88,
         seeding: seeding(|seed| Packed::new(Weyl::<SplitMix63>::new(seed), Packer::new(63))),
     }
 }

@@ -26,7 +26,7 @@ pub fn entry() -> Entry {
         state_bits: 64,
         jump: Jump::Counter,
         weakness: "never repeats an output, which a collision test sees after terabytes",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.11,
         seeding: seeding(Weyl::<SplitMix64>::new),
     }
 }

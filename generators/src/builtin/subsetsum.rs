@@ -26,7 +26,7 @@ fn member(parameters: &str) -> Option<Entry> {
         state_bits: width * k + 64,
         jump: Jump::None,
         weakness: "its outputs lie in a small lattice, which is harder to find the more numbers it adds",
-        nanos_per_word: 0.25 * f64::from(k),
+        nanos_per_word: 0.15 * f64::from(k),
         seeding: seeding(move |seed| Blocks::new(SubsetSum::seeded(seed, width as usize / 64, k))),
     })
 }

@@ -58,7 +58,7 @@ pub fn entry32() -> Entry {
         state_bits: 288,
         jump: Jump::None,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 4.0,
         seeding: seeding(|seed| Trivium32 { cipher: seeded(seed), low_half: None }),
     }
 }
@@ -70,7 +70,7 @@ pub fn entry64() -> Entry {
         state_bits: 288,
         jump: Jump::None,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 7.0,
         seeding: seeding(seeded),
     }
 }

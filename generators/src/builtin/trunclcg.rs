@@ -5,7 +5,6 @@ use super::{Family, seed_words};
 use crate::engine::Generator;
 use crate::engine::congruential::{Lcg, Ring, Top32, Top64, advance};
 use crate::engine::packed::Packed;
-use crate::entry::Seeding;
 use crate::entry::{Entry, Jump, seeding};
 
 pub const FAMILY: Family = Family {
@@ -18,11 +17,11 @@ pub const FAMILY: Family = Family {
 fn member(parameters: &str) -> Option<Entry> {
     let k = parameters.parse().ok()?;
     let (seeding, nanos_per_word) = match k {
-        16 => (narrow(k, 2_891_336_453), 2.0),
-        20 => (narrow(k, 330_169_576_829), 2.0),
-        28 => (narrow(k, 454_339_144_066_433_781), 1.5),
-        32 => (seeding(|seed| Lcg::<Top32>::step_first(seed_words::<1>(seed)[0], 2_862_933_555_777_941_757, 1)), 0.15),
-        64 => (seeding(|seed| at_top(seed, 64, 47_026_247_687_942_121_848_144_207_491_837_418_733)), 0.25),
+        16 => (seeding(narrow::<2_891_336_453, { 1 << 32 }>), 2.0),
+        20 => (seeding(narrow::<330_169_576_829, { 1 << 24 }>), 2.0),
+        28 => (seeding(narrow::<454_339_144_066_433_781, { 1 << 8 }>), 1.5),
+        32 => (seeding(at_top::<2_862_933_555_777_941_757, 1>), 0.15),
+        64 => (seeding(wide::<47_026_247_687_942_121_848_144_207_491_837_418_733>), 0.25),
         128 => (seeding(|seed| U256::from_words(seed_words(seed))), 1.0),
         _ => return None,
     };
@@ -38,14 +37,17 @@ fn member(parameters: &str) -> Option<Entry> {
     })
 }
 
-/// The generator with its state at the top of 128 bits.
-fn at_top(seed: u64, k: u32, multiplier: u128) -> Lcg<Top64> {
-    let shift = 128 - 2 * k;
-    Lcg::step_first(U256::from_words(seed_words(seed)).low << shift, multiplier, 1 << shift)
+/// The generator with its state at the top of 64 bits, where `ONE` is its lowest bit.
+fn at_top<const A: u64, const ONE: u64>(seed: u64) -> Lcg<Top32<A, ONE>> {
+    Lcg::step_first(Top32, seed_words::<1>(seed)[0].wrapping_mul(ONE))
 }
 
-fn narrow(k: u32, multiplier: u128) -> Seeding {
-    seeding(move |seed| Packed::top_bits(at_top(seed, k, multiplier), k))
+fn narrow<const A: u64, const ONE: u64>(seed: u64) -> impl Generator {
+    Packed::top_bits(at_top::<A, ONE>(seed), (64 - ONE.ilog2()) / 2)
+}
+
+fn wide<const A: u128>(seed: u64) -> impl Generator {
+    Lcg::step_first(Top64::<A, 1>, U256::from_words(seed_words(seed)).low)
 }
 
 /// A number modulo 2^256; as a generator, the state of trunclcg128.

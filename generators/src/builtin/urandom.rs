@@ -23,7 +23,7 @@ pub fn entry() -> Entry {
         state_bits: 0,
         jump: Jump::None,
         weakness: "none known; it ignores the seed, so its runs cannot be repeated",
-        nanos_per_word: 1.0,
+        nanos_per_word: 10.0,
         seeding: seeding(|_| counter_mode::<_, u64>(System)),
     }
 }

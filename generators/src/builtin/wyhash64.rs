@@ -24,7 +24,7 @@ pub fn entry() -> Entry {
         state_bits: 64,
         jump: Jump::Counter,
         weakness: "only 64 bits of state, behind a hash that is not one-to-one",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.35,
         seeding: seeding(Weyl::<Wyhash64>::new),
     }
 }

@@ -25,7 +25,7 @@ pub fn entry() -> Entry {
         state_bits: 64,
         jump: Jump::Counter,
         weakness: "its hash is not one-to-one: a collision test sees too many repeats after terabytes",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.2,
         seeding: seeding(Weyl::<Wyrand<0xA076_1D64_78BD_642F, 0xE703_7ED1_A0B4_28DB>>::new),
     }
 }
@@ -37,7 +37,7 @@ pub fn w1rand_entry() -> Entry {
         state_bits: 64,
         jump: Jump::Counter,
         weakness: "only 64 bits of state, behind a hash that is not one-to-one",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.2,
         seeding: seeding(Weyl::<Wyrand<0xD07E_BC63_2746_54C7, 0xD07E_BC63_2746_54C7>>::new),
     }
 }

@@ -13,7 +13,7 @@ impl Recurrence<u64, 2> for Xoroshiro128Plus {
     #[inline(always)]
     fn step<W: Word<u64>>([a, b]: [W; 2]) -> ([W; 2], W) {
         let t = a ^ b;
-        ([a.rotate_left(55) ^ t ^ (t << 14), t.rotate_left(36)], a + b)
+        ([(a.rotate_left(55) ^ t).grouped() ^ (t << 14), t.rotate_left(36)], a + b)
     }
 }
 
@@ -24,7 +24,7 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.12,
         seeding: seeding(|seed| Linear::new(Xoroshiro128Plus, seed_words(seed))),
     }
 }

@@ -23,7 +23,7 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::Polynomial,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.12,
         seeding: seeding(|seed| Linear::new(Xoroshiro128PlusPlus, seed_words(seed))),
     }
 }

@@ -15,7 +15,7 @@ use crate::entry::{Entry, Jump, seeding};
 #[inline(always)]
 fn step<W: Word<u64>, const STAR: bool>(latest: W, oldest: W) -> (W, W) {
     let t = oldest ^ (oldest << 31);
-    let next = t ^ (t >> 11) ^ latest ^ (latest >> 30);
+    let next = ((t ^ (t >> 11)).grouped() ^ latest).grouped() ^ (latest >> 30);
     (next, if STAR { next * 1_181_783_497_276_652_981 } else { latest + oldest })
 }
 
@@ -80,13 +80,14 @@ fn run_lanes<S: Simd, const STAR: bool>(simd: S, run: Run<'_>) {
     for (i, latest) in latest.iter_mut().enumerate() {
         *latest = zero.load(&sequence[(LAG - 1) * row + i * vector..]);
     }
-    for (n, outputs) in run.outputs[..STEPS * row].chunks_exact_mut(row).enumerate() {
+    let outputs = &mut run.outputs[..STEPS * row];
+    for n in 0..STEPS {
         let window = &mut sequence[n * row..][..(LAG + 1) * row];
         for (i, latest) in latest.iter_mut().enumerate() {
             let output;
             (*latest, output) = step::<_, STAR>(*latest, zero.load(&window[i * vector..]));
             latest.store(&mut window[LAG * row + i * vector..]);
-            output.store(&mut outputs[i * vector..]);
+            output.store(&mut outputs[(i * STEPS + n) * vector..]);
         }
     }
     run.state.copy_from_slice(&sequence[STEPS * row..]);
@@ -102,7 +103,7 @@ pub fn star_entry() -> Entry {
         state_bits: 1024,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.25,
         seeding: seeding(Xorshift1024::<true>::seeded),
     }
 }
@@ -114,7 +115,7 @@ pub fn plus_entry() -> Entry {
         state_bits: 1024,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.24,
         seeding: seeding(Xorshift1024::<false>::seeded),
     }
 }

@@ -25,7 +25,7 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.12,
         seeding: seeding(|seed| Linear::new(Xorshift128Plus::<18, 5>, seed_words(seed))),
     }
 }
@@ -37,7 +37,7 @@ pub fn v8_entry() -> Entry {
         state_bits: 128,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.12,
         seeding: seeding(|seed| Linear::new(Xorshift128Plus::<17, 26>, seed_words(seed))),
     }
 }

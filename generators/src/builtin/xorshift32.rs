@@ -24,7 +24,7 @@ pub fn entry() -> Entry {
         state_bits: 32,
         jump: Jump::Polynomial,
         weakness: "linear, with a period below 2^32: fails every battery",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.095,
         seeding: seeding(|seed| Linear::new(Xorshift32, [seed as u32])),
     }
 }

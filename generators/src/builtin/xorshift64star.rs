@@ -25,7 +25,7 @@ pub fn entry() -> Entry {
         state_bits: 64,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.15,
         seeding: seeding(|seed| Linear::new(Xorshift64Star, seed_words(seed))),
     }
 }

@@ -24,7 +24,7 @@ pub fn entry() -> Entry {
         state_bits: 128,
         jump: Jump::Polynomial,
         weakness: "every bit is linear: fails matrix rank and linear complexity tests",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.1,
         seeding: seeding(|seed| Linear::new(Xor128, seed_u32s(seed))),
     }
 }

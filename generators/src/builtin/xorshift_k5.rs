@@ -24,7 +24,7 @@ pub fn entry() -> Entry {
         state_bits: 160,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.13,
         seeding: seeding(|seed| Linear::new(Xorshift160, seed_u32s(seed))),
     }
 }

@@ -71,7 +71,7 @@ pub fn entry() -> Entry {
         state_bits: 192,
         jump: Jump::Polynomial,
         weakness: "its lowest bit is linear: fails matrix rank and linear complexity tests, most clearly bit-reversed",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.24,
         seeding: seeding(|seed| {
             let [state @ .., counter] = seed_u32s::<6>(seed);
             Xorwow { linear: Linear::new(Xorshift160, state), counter }

@@ -38,7 +38,7 @@ pub fn plusplus_entry() -> Entry {
         state_bits: 256,
         jump: Jump::Polynomial,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.17,
         seeding: seeding(|seed| Linear::new(PlusPlus, seed_words(seed))),
     }
 }
@@ -50,7 +50,7 @@ pub fn starstar_entry() -> Entry {
         state_bits: 256,
         jump: Jump::Polynomial,
         weakness: "multiplying its outputs by 57 undoes the scrambler and lays bare linear bits",
-        nanos_per_word: 1.0,
+        nanos_per_word: 0.19,
         seeding: seeding(|seed| Linear::new(StarStar, seed_words(seed))),
     }
 }

@@ -24,6 +24,9 @@ pub fn viewed(bulk: Box<dyn Bulk>, width: u32, view: View) -> Box<dyn Source> {
     Viewed::wrap_in_steps(Box::new(Buffered::new(bulk)), width, view, OUTPUTS_AT_ONCE)
 }
 
+/// Only engines that jump cheaply have batches this long.
+const LONG_BATCH: usize = 4096;
+
 /// Serves any number of words from a [`Bulk`]. Whole batches go straight to the caller.
 pub struct Buffered {
     bulk: Box<dyn Bulk>,
@@ -45,6 +48,7 @@ impl Buffered {
 
 impl Source for Buffered {
     fn fill(&mut self, words: &mut [u32]) -> Result<usize, ReadError> {
+        let whole_batches = words.len().is_multiple_of(self.buffer.len());
         let waiting = &self.buffer[self.used..];
         let (head, rest) = words.split_at_mut(waiting.len().min(words.len()));
         head.copy_from_slice(&waiting[..head.len()]);
@@ -55,8 +59,16 @@ impl Source for Buffered {
             self.bulk.fill(batches);
         }
         if !tail.is_empty() {
+            // One odd read would leave all later blocks astride two long batches, to be copied. A jump undoes that.
+            let granule = self.bulk.granule();
+            let realigns = self.buffer.len() >= LONG_BATCH && whole_batches && tail.len().is_multiple_of(granule);
+            let before = realigns.then(|| self.bulk.fork());
             self.refill(tail.len());
             tail.copy_from_slice(&self.buffer[..tail.len()]);
+            if let Some(mut bulk) = before {
+                bulk.skip((tail.len() / granule) as u128);
+                (self.bulk, self.used) = (bulk, self.buffer.len());
+            }
         }
         Ok(words.len())
     }

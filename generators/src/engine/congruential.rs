@@ -3,8 +3,6 @@
 //! With x' = ax + c, the state i steps on is x + (1 + a + … + a^(i−1))·(x' − x). A table of those
 //! sums therefore gives a whole row of states, none of which waits for another.
 
-use std::marker::PhantomData;
-
 use bytemuck::cast_slice;
 use rngcrush_core::{Source, View};
 use rngcrush_math::dispatch;
@@ -53,57 +51,64 @@ macro_rules! state {
 state!(u64);
 state!(u128);
 
-pub trait OutputFunction: Clone + Send + Sync + 'static {
+/// A recurrence x' = ax + c and its output function.
+pub trait Congruence: Clone + Send + Sync + 'static {
     type State: State;
     /// `u64`, or `u32` for the low half of what `output` gives.
     type Output: bytemuck::Pod;
+    const MULTIPLIER: Self::State;
+
+    fn increment(&self) -> Self::State;
 
     /// The output, from the two halves of the state. `high` is zero for a 64-bit state.
     fn output<W: Word64>(high: W, low: W) -> W;
 }
 
-/// The generator whose outputs are `F` of x, ax + c, and so on.
 #[derive(Clone)]
-pub struct Lcg<F: OutputFunction> {
+pub struct Lcg<F: Congruence> {
+    congruence: F,
+    /// The state that the next output comes from.
     x: F::State,
-    a: F::State,
-    c: F::State,
-    output: PhantomData<F>,
 }
 
-impl<F: OutputFunction> Lcg<F> {
+impl<F: Congruence> Lcg<F> {
     /// The first output comes from `x` itself.
-    pub fn output_first(x: F::State, a: F::State, c: F::State) -> Self {
-        Self { x, a, c, output: PhantomData }
+    pub fn output_first(congruence: F, x: F::State) -> Self {
+        Self { congruence, x }
     }
 
     /// The first output comes from the state after `x`.
-    pub fn step_first(x: F::State, a: F::State, c: F::State) -> Self {
-        Self::output_first(x.mul_add(a, c), a, c)
+    pub fn step_first(congruence: F, x: F::State) -> Self {
+        Self::output_first(congruence, x).after(1)
+    }
+
+    #[inline(always)]
+    fn next_state(&self) -> F::State {
+        self.x.mul_add(F::MULTIPLIER, self.congruence.increment())
     }
 }
 
-impl<F: OutputFunction> Generator for Lcg<F> {
+impl<F: Congruence> Generator for Lcg<F> {
     type Output = F::Output;
 
     #[inline(always)]
     fn next(&mut self) -> F::Output {
         let (high, low) = halves(Scalar(0), self.x.into());
-        self.x = self.x.mul_add(self.a, self.c);
+        self.x = self.next_state();
         let output = F::output(high, low).0.to_le_bytes();
         bytemuck::pod_read_unaligned(&output[..size_of::<F::Output>()])
     }
 
     fn jump(&mut self, outputs: u128) {
-        self.x = advance(self.x, self.a, self.c, outputs);
+        self.x = advance(self.x, F::MULTIPLIER, self.congruence.increment(), outputs);
     }
 
     fn is_dead(&self) -> bool {
-        self.x.mul_add(self.a, self.c).into() == self.x.into()
+        self.next_state().into() == self.x.into()
     }
 
     fn into_source(self, view: View) -> Box<dyn Source> {
-        let (x, a, c) = (self.x.into(), self.a.into(), self.c.into());
+        let (x, a, c) = (self.x.into(), F::MULTIPLIER.into(), self.congruence.increment().into());
         let rows = Box::new(Rows { x, a, c, sums: Sums::new(a), fill: fill_rows::<F> });
         let low_halves = size_of::<F::Output>() == 4 && view == View::Full;
         viewed(rows, 64, if low_halves { View::Lsb } else { view })
@@ -169,12 +174,12 @@ impl Bulk for Rows {
     }
 }
 
-fn fill_rows<F: OutputFunction>(rows: &mut Rows, words: &mut [u32]) {
+fn fill_rows<F: Congruence>(rows: &mut Rows, words: &mut [u32]) {
     dispatch!(simd => fill_rows_at::<F, _>(simd, rows, words));
 }
 
 #[inline(always)]
-fn fill_rows_at<F: OutputFunction, S: Simd>(simd: S, rows: &mut Rows, words: &mut [u32]) {
+fn fill_rows_at<F: Congruence, S: Simd>(simd: S, rows: &mut Rows, words: &mut [u32]) {
     for row in words.chunks_exact_mut(2 * ROW) {
         let difference = rows.x.mul_add(rows.a.wrapping_sub(1), rows.c);
         if size_of::<F::State>() == 16 && !wide_products_pay::<S>() {
@@ -187,7 +192,7 @@ fn fill_rows_at<F: OutputFunction, S: Simd>(simd: S, rows: &mut Rows, words: &mu
 }
 
 #[inline(always)]
-fn fill_row<F: OutputFunction, W: Word64>(zero: W, sums: &Sums, x: u128, difference: u128, row: &mut [u32]) {
+fn fill_row<F: Congruence, W: Word64>(zero: W, sums: &Sums, x: u128, difference: u128, row: &mut [u32]) {
     let (x_high, x_low) = halves(zero, x);
     let (d_high, d_low) = halves(zero, difference);
     let lows = cast_slice(&sums.low).chunks_exact(W::WORDS);
@@ -204,13 +209,18 @@ fn fill_row<F: OutputFunction, W: Word64>(zero: W, sums: &Sums, x: u128, differe
     }
 }
 
-/// The top 64 bits of a 128-bit state.
+/// The top 64 bits of x' = Ax + C modulo 2^128.
 #[derive(Clone)]
-pub struct Top64;
+pub struct Top64<const A: u128, const C: u128>;
 
-impl OutputFunction for Top64 {
+impl<const A: u128, const C: u128> Congruence for Top64<A, C> {
     type State = u128;
     type Output = u64;
+    const MULTIPLIER: u128 = A;
+
+    fn increment(&self) -> u128 {
+        C
+    }
 
     #[inline(always)]
     fn output<W: Word64>(high: W, _: W) -> W {
@@ -218,13 +228,18 @@ impl OutputFunction for Top64 {
     }
 }
 
-/// The top 32 bits of a 64-bit state.
+/// The top 32 bits of x' = Ax + C modulo 2^64.
 #[derive(Clone)]
-pub struct Top32;
+pub struct Top32<const A: u64, const C: u64>;
 
-impl OutputFunction for Top32 {
+impl<const A: u64, const C: u64> Congruence for Top32<A, C> {
     type State = u64;
     type Output = u32;
+    const MULTIPLIER: u64 = A;
+
+    fn increment(&self) -> u64 {
+        C
+    }
 
     #[inline(always)]
     fn output<W: Word64>(_: W, low: W) -> W {

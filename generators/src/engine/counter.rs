@@ -1,10 +1,8 @@
 //! Generators whose block number n is a keyed function of n.
 
-use rngcrush_math::dispatch;
-
+use super::Bulk;
 use super::bulk::Drawn;
-use super::word::{Element, Vector};
-use super::{Bulk, Word};
+use super::word::Element;
 
 pub trait Cipher: Clone + Send + Sync + 'static {
     /// The 32-bit words in a block.
@@ -46,23 +44,4 @@ impl<C: Cipher> Bulk for Counter<C> {
     fn fork(&self) -> Box<dyn Bulk> {
         Box::new(self.clone())
     }
-}
-
-/// Fills `words` with the numbers from `first` on, each as 64 bits followed by 64 zeros.
-pub fn count_into(words: &mut [u32], first: u64) {
-    let start = [0, 1, 2, 3].map(|i| [first.wrapping_add(i), 0]);
-    dispatch!(simd => {
-        let zero = Vector::<_, u64>::zero(simd);
-        let vector = size_of_val(&zero) / 4;
-        let stride = zero.load(bytemuck::cast_slice(&[[vector as u64 / 4, 0]; 4]));
-        let mut counts = zero.load(bytemuck::cast_slice(&start));
-        let mut slots = words.chunks_exact_mut(vector);
-        for slot in &mut slots {
-            counts.store(slot);
-            counts = counts + stride;
-        }
-        let (rest, mut last) = (slots.into_remainder(), [0; 16]);
-        counts.store(&mut last);
-        rest.copy_from_slice(&last[..rest.len()]);
-    });
 }

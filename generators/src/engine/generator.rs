@@ -70,9 +70,12 @@ impl<G: Generator> Bulk for Stepper<G> {
 }
 
 fn step_into<G: Generator>(generator: &mut G, words: &mut [u32]) {
+    // A local copy can live in registers.
+    let mut local = generator.clone();
     for slot in words.chunks_exact_mut(output_words::<G>()) {
-        slot.copy_from_slice(cast_slice(&[generator.next()]));
+        slot.copy_from_slice(cast_slice(&[local.next()]));
     }
+    *generator = local;
 }
 
 /// A [`Generator`] whose type is erased.

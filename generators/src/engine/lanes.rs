@@ -3,11 +3,11 @@
 //! A batch is cut into as many stretches as there are lanes, and each lane makes one. To start its
 //! stretch of the next batch, a lane must jump by a whole batch. That is a sum of its first few
 //! states (see [`super::polynomial`]), which it passes through anyway, so the jump costs no steps.
-//! The outputs come a row of lanes at a time, and are transposed into place together with the view.
+//! The outputs come a vector of lanes at a time, and are transposed into place together with the view.
 
 use std::sync::Arc;
 
-use rngcrush_core::{BLOCK, Source, View};
+use rngcrush_core::{Source, View};
 use rngcrush_math::simd::fearless_simd::{Level, dispatch, prelude::*};
 
 use super::aligned::Aligned;
@@ -19,14 +19,17 @@ use super::{Bulk, Word};
 /// The steps in one [`Run`]: one for each coefficient in a word of a polynomial.
 pub const STEPS: usize = 64;
 
-/// One call of a kernel. Each slice is made of rows, and a row holds one element of every lane.
+/// The outputs in a batch. Longer stretches would put all lanes into the same few cache sets.
+const BATCH: usize = 1 << 13;
+
+/// One call of a kernel. A row holds one element of every lane.
 pub struct Run<'a> {
     /// A row for each element of the state, to be advanced by [`STEPS`] steps.
     pub state: &'a mut [u32],
     /// The state before step i is to be added to `sum` if bit i is set.
     pub coefficients: u64,
     pub sum: &'a mut [u32],
-    /// Room for a row for each step.
+    /// Room for [`STEPS`] outputs of the first vector of lanes, then of the second, and so on.
     pub outputs: &'a mut [u32],
     /// Room for as many rows as `state` and `outputs` together.
     pub scratch: &'a mut [u32],
@@ -65,7 +68,7 @@ impl Lanes {
         let level = rngcrush_math::simd::level();
         let row = kernel.vectors * dispatch!(level, simd => vector_words(simd));
         let lanes = row / kernel.element_words;
-        let stretch = kernel.least_stretch.max(BLOCK / lanes);
+        let stretch = kernel.least_stretch.max(BATCH / lanes);
         let mut this = Self {
             kernel,
             level,
@@ -140,12 +143,12 @@ impl Bulk for Lanes {
                 self.run(self.batch_jump.get(run).copied().unwrap_or(0));
                 let target =
                     Target { words: &mut batch[run * STEPS * granule..], stride: self.stretch * granule, view };
-                let rows = &*self.outputs;
+                let outputs = &*self.outputs;
                 dispatch!(self.level, simd => match view {
-                    _ if width == 1 => transpose::<_, NARROW>(simd, rows, target),
-                    View::Full => transpose::<_, WHOLE>(simd, rows, target),
-                    _ if view.is_high() => transpose::<_, HIGH_HALVES>(simd, rows, target),
-                    _ => transpose::<_, LOW_HALVES>(simd, rows, target),
+                    _ if width == 1 => transpose::<_, NARROW>(simd, outputs, target),
+                    View::Full => transpose::<_, WHOLE>(simd, outputs, target),
+                    _ if view.is_high() => transpose::<_, HIGH_HALVES>(simd, outputs, target),
+                    _ => transpose::<_, LOW_HALVES>(simd, outputs, target),
                 });
             }
             self.adopt_sum();
@@ -172,8 +175,7 @@ struct Target<'a> {
     view: View,
 }
 
-// How 64 bits of a lane's stream come about: from two rows of 64-bit outputs, two rows of 32-bit
-// outputs, or one row of 64-bit outputs.
+// How 64 bits of a lane's stream come about: from two 64-bit outputs, two 32-bit outputs, or one 64-bit output.
 const LOW_HALVES: u8 = 0;
 const HIGH_HALVES: u8 = 1;
 const NARROW: u8 = 2;
@@ -182,50 +184,65 @@ const WHOLE: u8 = 3;
 /// The 64-bit elements in the widest vector.
 const MAX_SIDE: usize = 8;
 
-/// Moves `rows` into place in square tiles of 64-bit elements.
+/// Moves a run's `outputs` into place in square tiles of 64-bit elements.
 #[inline(always)]
-fn transpose<S: Simd, const FORM: u8>(simd: S, rows: &[u32], target: Target<'_>) {
-    let zero = Vector::<S, u64>::zero(simd);
+fn transpose<S: Simd, const FORM: u8>(simd: S, outputs: &[u32], target: Target<'_>) {
     let (side, vector) = (S::u64s::LEN, S::u32s::LEN);
-    let row = rows.len() / STEPS;
-    let rows_a_pair = if FORM == WHOLE { 1 } else { 2 };
-    let groups_a_vector = if FORM == NARROW { 2 } else { 1 };
-    for group in 0..row / vector * groups_a_vector {
-        let column = group / groups_a_vector * vector;
-        for tile in 0..STEPS / (side * rows_a_pair) {
-            let mut square = [zero.0; MAX_SIDE];
-            for (i, pairs) in square[..side].iter_mut().enumerate() {
-                let at = (tile * side + i) * rows_a_pair * row + column;
-                let first = zero.load(&rows[at..]);
-                let second = zero.load(&rows[at + (rows_a_pair - 1) * row..]);
-                let narrow = |word: Vector<S, u64>| word.0.bitcast::<S::u32s>();
-                *pairs = match FORM {
-                    LOW_HALVES => ((first & LOW_HALF) | (second << 32)).0,
-                    HIGH_HALVES => ((first >> 32) | (second & !LOW_HALF)).0,
-                    NARROW if group % 2 == 0 => narrow(first).zip_low(narrow(second)).bitcast(),
-                    NARROW => narrow(first).zip_high(narrow(second)).bitcast(),
-                    _ => first.0,
-                };
+    let steps_a_tile = if FORM == WHOLE { side } else { 2 * side };
+    let tiles = STEPS / steps_a_tile;
+    let mut stretches = target.words.chunks_mut(target.stride);
+    for column in outputs.chunks_exact(STEPS * vector) {
+        for half in 0..if FORM == NARROW { 2 } else { 1 } {
+            // Slices of a known length, so that the loop below checks no bounds.
+            let mut lanes: [&mut [u32]; MAX_SIDE] = Default::default();
+            for lane in &mut lanes[..side] {
+                *lane = &mut stretches.next().expect("each lane has a stretch")[..tiles * vector];
             }
-            for _ in 0..side.ilog2() {
-                let before = square;
-                for i in 0..side / 2 {
-                    (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + side / 2]);
+            for tile in 0..tiles {
+                let steps = &column[tile * steps_a_tile * vector..][..steps_a_tile * vector];
+                let mut square = transposed::<S>(paired::<S, FORM>(simd, steps, half));
+                if FORM != WHOLE {
+                    target.view.reorder_vectors::<S>(&mut square[..side]);
                 }
-            }
-            for (i, words) in square[..side].iter().enumerate() {
-                let at = (group * side + i) * target.stride + tile * vector;
-                reorder::<S>(target.view, words.bitcast()).store_slice(&mut target.words[at..at + vector]);
+                for (words, lane) in square.iter().zip(&mut lanes[..side]) {
+                    words.store_slice(&mut lane[tile * vector..][..vector]);
+                }
             }
         }
     }
 }
 
+/// A tile, with a vector of lanes in each row. 32-bit outputs have lanes for two tiles, of which `half` picks one.
 #[inline(always)]
-fn reorder<S: Simd>(view: View, words: S::u32s) -> S::u32s {
-    match view {
-        View::LsbBitrev | View::MsbBitrev => words.reverse_bits(),
-        View::LsbByterev | View::MsbByterev => words.swap_bytes(),
-        View::Lsb | View::Msb | View::Full => words,
+fn paired<S: Simd, const FORM: u8>(simd: S, steps: &[u32], half: usize) -> [S::u64s; MAX_SIDE] {
+    let zero = Vector::<S, u64>::zero(simd);
+    let mut square = [zero.0; MAX_SIDE];
+    for (row, pair) in square.iter_mut().zip(steps.chunks_exact(steps.len() / S::u64s::LEN)) {
+        let (first, second) = (zero.load(pair), zero.load(&pair[pair.len() - S::u32s::LEN..]));
+        *row = match FORM {
+            LOW_HALVES => ((first & LOW_HALF) | (second << 32)).0,
+            HIGH_HALVES => ((first >> 32) | (second & !LOW_HALF)).0,
+            NARROW if half == 0 => first.0.bitcast::<S::u32s>().zip_low(second.0.bitcast::<S::u32s>()).bitcast(),
+            NARROW => first.0.bitcast::<S::u32s>().zip_high(second.0.bitcast::<S::u32s>()).bitcast(),
+            _ => first.0,
+        };
     }
+    square
+}
+
+/// Each perfect shuffle moves one bit of the row number into the column number.
+#[inline(always)]
+fn transposed<S: Simd>(mut square: [S::u64s; MAX_SIDE]) -> [S::u32s; MAX_SIDE] {
+    let side = S::u64s::LEN;
+    for _ in 0..side.ilog2() {
+        let before = square;
+        for i in 0..side / 2 {
+            (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + side / 2]);
+        }
+    }
+    let mut words = [square[0].bitcast(); MAX_SIDE];
+    for (words, row) in words.iter_mut().zip(square) {
+        *words = row.bitcast();
+    }
+    words
 }

@@ -52,7 +52,11 @@ impl<R: Recurrence<E, N>, E: Element, const N: usize> Generator for Linear<R, E,
             self.state[0].into() & 1 == 1
         });
         let kernel = Kernel {
-            run: |level, run| dispatch!(level, simd => run_lanes::<_, R, E, N>(simd, run)),
+            // Two functions, or the registers that the sums need are kept from the plain loop too.
+            run: |level, run| match run.coefficients {
+                0 => dispatch!(level, simd => run_lanes::<_, R, E, N, false>(simd, run)),
+                _ => dispatch!(level, simd => run_lanes::<_, R, E, N, true>(simd, run)),
+            },
             element_words: E::WORDS,
             vectors: VECTORS,
             least_stretch: degree.next_power_of_two().max(STEPS),
@@ -61,53 +65,42 @@ impl<R: Recurrence<E, N>, E: Element, const N: usize> Generator for Linear<R, E,
     }
 }
 
+/// Steps as many vectors together as fit into registers.
 #[inline(always)]
-fn run_lanes<S: Simd, R: Recurrence<E, N>, E: Element, const N: usize>(simd: S, run: Run<'_>) {
-    let zero = Vector::<S, E>::zero(simd);
-    let mut states = load::<_, E, N>(zero, run.state);
-    let rows = run.outputs.chunks_exact_mut(VECTORS * Vector::<S, E>::WORDS);
-    if run.coefficients == 0 {
-        for row in rows {
-            step::<_, R, E, N>(&mut states, row);
+fn run_lanes<S: Simd, R: Recurrence<E, N>, E: Element, const N: usize, const SUMS: bool>(simd: S, run: Run<'_>) {
+    let (zero, vector) = (Vector::<S, E>::zero(simd), Vector::<S, E>::WORDS);
+    let registers = if vector == 16 { 32 } else { 16 };
+    let together = (registers / 2 / (N << usize::from(SUMS))).next_power_of_two().min(VECTORS);
+    let (state_rows, sum_rows) = (&mut run.state[..N * VECTORS * vector], &mut run.sum[..N * VECTORS * vector]);
+    for group in 0..VECTORS / together {
+        let outputs = &mut run.outputs[group * together * STEPS * vector..][..together * STEPS * vector];
+        let place = |v: usize, element: usize| (element * VECTORS + group * together + v) * vector;
+        let (mut states, mut sums) = ([[zero; N]; VECTORS], [[zero; N]; VECTORS]);
+        for v in 0..together {
+            for element in 0..N {
+                states[v][element] = zero.load(&state_rows[place(v, element)..]);
+                sums[v][element] = zero.load(&sum_rows[place(v, element)..]);
+            }
         }
-    } else {
-        let mut sums = load::<_, E, N>(zero, run.sum);
-        for (i, row) in rows.enumerate() {
+        for i in 0..STEPS {
             // A mask, since a branch here would be mispredicted half the time.
             let mask = zero - zero.splat(E::from(run.coefficients >> i & 1 == 1));
-            for (sum, state) in sums.as_flattened_mut().iter_mut().zip(states.as_flattened()) {
-                *sum = *sum ^ (*state & mask);
+            for v in 0..together {
+                for (sum, state) in sums[v].iter_mut().zip(states[v]) {
+                    *sum = *sum ^ (state & mask);
+                }
+                let output;
+                (states[v], output) = R::step(states[v]);
+                output.store(&mut outputs[(v * STEPS + i) * vector..]);
             }
-            step::<_, R, E, N>(&mut states, row);
         }
-        store(&sums, run.sum);
-    }
-    store(&states, run.state);
-}
-
-#[inline(always)]
-fn step<W: Word<E>, R: Recurrence<E, N>, E, const N: usize>(states: &mut [[W; N]; VECTORS], row: &mut [u32]) {
-    for (vector, state) in states.iter_mut().enumerate() {
-        let output;
-        (*state, output) = R::step(*state);
-        output.store(&mut row[vector * W::WORDS..]);
-    }
-}
-
-#[inline(always)]
-fn load<W: Word<E>, E, const N: usize>(zero: W, rows: &[u32]) -> [[W; N]; VECTORS] {
-    let rows = &rows[..N * VECTORS * W::WORDS];
-    let mut states = [[zero; N]; VECTORS];
-    for (i, word) in states.as_flattened_mut().iter_mut().enumerate() {
-        *word = zero.load(&rows[(i % N * VECTORS + i / N) * W::WORDS..]);
-    }
-    states
-}
-
-#[inline(always)]
-fn store<W: Word<E>, E, const N: usize>(states: &[[W; N]; VECTORS], rows: &mut [u32]) {
-    let rows = &mut rows[..N * VECTORS * W::WORDS];
-    for (i, word) in states.as_flattened().iter().enumerate() {
-        word.store(&mut rows[(i % N * VECTORS + i / N) * W::WORDS..]);
+        for v in 0..together {
+            for element in 0..N {
+                states[v][element].store(&mut state_rows[place(v, element)..]);
+                if SUMS {
+                    sums[v][element].store(&mut sum_rows[place(v, element)..]);
+                }
+            }
+        }
     }
 }

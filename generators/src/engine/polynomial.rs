@@ -7,6 +7,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rngcrush_math::gf2::Profile;
+
 use super::Word;
 
 /// Coefficients, the constant term in the lowest bit of the first word.
@@ -30,7 +32,7 @@ impl Jumps {
         let mut shifted = vec![modulus];
         for i in 0..7 {
             let mut next = shifted[i].clone();
-            times_t(&mut next, false);
+            times_t(&mut next);
             shifted.push(next);
         }
         // A Gray code reaches every multiple with one addition each.
@@ -84,28 +86,19 @@ impl Jumps {
     }
 }
 
-/// Berlekamp and Massey's algorithm. The result has a spare word on top.
+/// The result has a spare word on top.
 fn characteristic_polynomial(degree: usize, bits: impl Iterator<Item = bool>) -> Vec<u64> {
-    let zero = vec![0u64; degree / 64 + 2];
-    let (mut connection, mut correction, mut recent) = (zero.clone(), zero.clone(), zero.clone());
-    (connection[0], correction[0]) = (1, 1);
-    let mut length = 0;
+    let mut sequence = vec![0u64; (2 * degree).div_ceil(64)];
     for (n, bit) in bits.take(2 * degree).enumerate() {
-        times_t(&mut recent, bit);
-        times_t(&mut correction, false);
-        let discrepancy = connection.iter().zip(&recent).fold(0, |sum, (c, s)| sum ^ (c & s));
-        if discrepancy.count_ones() % 2 == 1 {
-            add(&mut connection, &correction);
-            if 2 * length <= n {
-                length = n + 1 - length;
-                add(&mut correction, &connection);
-            }
-        }
+        sequence[n / 64] |= u64::from(bit) << (63 - n % 64);
     }
-    assert_eq!(length, degree, "the recurrence is not of full degree");
-    let mut reversed = zero;
-    for i in 0..=degree {
-        reversed[(degree - i) / 64] |= (connection[i / 64] >> (i % 64) & 1) << ((degree - i) % 64);
+    let profile = Profile::of(&sequence, 2 * degree);
+    assert_eq!(profile.complexity(), degree, "the recurrence is not of full degree");
+    let mut reversed = vec![0; degree / 64 + 2];
+    for (index, &word) in profile.recurrence.iter().enumerate() {
+        for power in ones(word).map(|place| degree - 64 * index - place) {
+            reversed[power / 64] |= 1 << (power % 64);
+        }
     }
     reversed
 }
@@ -116,8 +109,8 @@ fn add<T: Copy + std::ops::BitXorAssign>(sum: &mut [T], term: &[T]) {
     }
 }
 
-fn times_t(polynomial: &mut [u64], constant: bool) {
-    let mut carry = u64::from(constant);
+fn times_t(polynomial: &mut [u64]) {
+    let mut carry = 0;
     for word in polynomial {
         (*word, carry) = (*word << 1 | carry, *word >> 63);
     }

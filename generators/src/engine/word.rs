@@ -45,6 +45,13 @@ pub trait Word<E>:
     fn load(self, words: &[u32]) -> Self;
     fn store(self, words: &mut [u32]);
 
+    /// The word itself, as parentheses that the optimiser respects. It regroups a chain of exclusive ors without
+    /// regard to which operand comes last, which costs a scalar recurrence one cycle in four.
+    #[inline(always)]
+    fn grouped(self) -> Self {
+        self
+    }
+
     #[inline(always)]
     fn rotate_left(self, places: u32) -> Self {
         (self << places) | (self >> (8 * size_of::<E>() as u32 - places))
@@ -159,6 +166,14 @@ macro_rules! element {
         }
 
         impl Word<$element> for Scalar<$element> {
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            #[inline(always)]
+            fn grouped(self) -> Self {
+                let mut word = u64::from(self.0);
+                // SAFETY: there is no instruction, so the register keeps its value and nothing else is touched.
+                unsafe { std::arch::asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags)) };
+                Self(word as $element)
+            }
             #[inline(always)]
             fn splat(self, value: $element) -> Self {
                 Self(value)

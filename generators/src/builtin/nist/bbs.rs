@@ -37,7 +37,7 @@ pub fn entry() -> Entry {
         state_bits: 1024,
         jump: Jump::None,
         weakness: "none known; it is very slow",
-        nanos_per_word: 1.0,
+        nanos_per_word: 10_000.0,
         seeding: seeding(|seed| Blocks::new(BlumBlumShub { x: (hex(START) + seed).sqr(), modulus: blum_modulus() })),
     }
 }

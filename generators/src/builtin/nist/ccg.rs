@@ -23,7 +23,7 @@ pub fn entry() -> Entry {
         state_bits: 512,
         jump: Jump::None,
         weakness: "the low bits of each 512 are constant or have short periods",
-        nanos_per_word: 1.0,
+        nanos_per_word: 10.0,
         seeding: seeding(|seed| Blocks::new(Cubic(hex(H) + 8 * u128::from(seed)))),
     }
 }

@@ -62,7 +62,7 @@ pub fn entry() -> Entry {
         state_bits: 31,
         jump: Jump::Power,
         weakness: WEAKNESS,
-        nanos_per_word: 1.0,
+        nanos_per_word: 20.0,
         seeding: seeding(seeded::<true>),
     }
 }

@@ -39,7 +39,7 @@ pub fn entry() -> Entry {
         state_bits: 187,
         jump: Jump::None,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 20.0,
         seeding: seeding(|seed| Blocks::new(MicaliSchnorr { x: hex(START) + seed, modulus: blum_modulus() })),
     }
 }

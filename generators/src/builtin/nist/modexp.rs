@@ -33,7 +33,7 @@ pub fn entry() -> Entry {
         state_bits: 160,
         jump: Jump::None,
         weakness: "its values stay below 0.6·2^512, so the top bits of each 512 are biased",
-        nanos_per_word: 1.0,
+        nanos_per_word: 1000.0,
         seeding: seeding(|seed| {
             Blocks::new(ModExp { y: hex(START) + seed, base: hex(G), prime: Arc::new(ConstDivisor::new(hex(PRIME))) })
         }),

@@ -26,7 +26,7 @@ pub fn entry() -> Entry {
         state_bits: 512,
         jump: Jump::None,
         weakness: "its values stay below 0.6·2^512, so the top bits of each 512 are biased",
-        nanos_per_word: 1.0,
+        nanos_per_word: 10.0,
         seeding: seeding(|seed| Blocks::new(Quadratic { x: hex(G) + seed, prime: hex(PRIME) })),
     }
 }

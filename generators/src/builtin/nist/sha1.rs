@@ -39,7 +39,7 @@ pub fn entry() -> Entry {
         state_bits: 160,
         jump: Jump::None,
         weakness: "none known",
-        nanos_per_word: 1.0,
+        nanos_per_word: 9.0,
         seeding: seeding(seeded),
     }
 }

@@ -31,7 +31,7 @@ pub fn entry() -> Entry {
         state_bits: 127,
         jump: Jump::None,
         weakness: "linear with three terms: fails rank, linear complexity and many other tests",
-        nanos_per_word: 1.0,
+        nanos_per_word: 2.0,
         seeding: seeding(|seed| Xor(START ^ u128::from(seed))),
     }
 }
