@@ -4,7 +4,10 @@
 //! of word `i / 64`. Bits past the end of the slice read as zero.
 
 mod count;
+mod excursions;
 mod logs;
+mod patterns;
+mod recurrence;
 mod longest_run;
 mod pack;
 mod run_lengths;
@@ -12,6 +15,9 @@ mod walk;
 mod weights;
 
 pub use count::{count_differences, count_ones};
+pub use excursions::Excursions;
+pub use patterns::{PatternCounter, aperiodic_templates, mark_ones_in_a_row, shorten_patterns};
+pub use recurrence::sum_of_log_gaps;
 pub use logs::sum_of_logs;
 pub use longest_run::{RunsOfOnes, runs_of_ones};
 pub use pack::{Field, pack};

@@ -6,79 +6,15 @@
 //! bits. Each remainder then has a lane to itself, so no value ever moves between lanes, and the
 //! result is the same at every SIMD level. Powers are summed in the order that they come out in.
 
-use std::f64::consts::TAU;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
-use realfft::num_complex::Complex;
 
+use super::point::{LANES, Point, Vector, root};
 use crate::bits::window;
 use crate::dispatch;
 
-const LANES: usize = 16;
 /// Pairs whose powers are summed in single precision before they join the total.
 const PAIRS_IN_A_BATCH: usize = 16;
-
-/// A complex number in each lane.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
-struct Point {
-    re: [f32; LANES],
-    im: [f32; LANES],
-}
-
-impl Point {
-    fn from_fn(value: impl Fn(usize) -> Complex<f64>) -> Self {
-        let values: [_; LANES] = std::array::from_fn(value);
-        Self { re: values.map(|z| z.re as f32), im: values.map(|z| z.im as f32) }
-    }
-
-    fn power(&self, lane: usize) -> f64 {
-        f64::from(self.re[lane]).powi(2) + f64::from(self.im[lane]).powi(2)
-    }
-
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, lane: usize) -> Vector<S> {
-        let lanes = lane..lane + S::f32s::LEN;
-        Vector {
-            re: S::f32s::from_slice(simd, &self.re[lanes.clone()]),
-            im: S::f32s::from_slice(simd, &self.im[lanes]),
-        }
-    }
-
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, lane: usize, value: Vector<S>) {
-        value.re.store_slice(&mut self.re[lane..lane + S::f32s::LEN]);
-        value.im.store_slice(&mut self.im[lane..lane + S::f32s::LEN]);
-    }
-}
-
-/// As many lanes of a [`Point`] as a register holds. Fused multiplication is left out, because
-/// not every level has it.
-#[derive(Clone, Copy)]
-struct Vector<S: Simd> {
-    re: S::f32s,
-    im: S::f32s,
-}
-
-impl<S: Simd> Vector<S> {
-    #[inline(always)]
-    fn times(self, w: Self) -> Self {
-        Self { re: self.re * w.re - self.im * w.im, im: self.re * w.im + self.im * w.re }
-    }
-
-    /// a + b and a - b.
-    #[inline(always)]
-    fn plus_minus(self, b: Self) -> (Self, Self) {
-        (Self { re: self.re + b.re, im: self.im + b.im }, Self { re: self.re - b.re, im: self.im - b.im })
-    }
-
-    /// a + ib and a - ib.
-    #[inline(always)]
-    fn plus_minus_i(self, b: Self) -> (Self, Self) {
-        (Self { re: self.re - b.im, im: self.im + b.re }, Self { re: self.re + b.im, im: self.im - b.re })
-    }
-}
 
 /// Splits the remainder at `start` into `radix` remainders of `part` points each.
 struct Split {
@@ -208,12 +144,6 @@ impl LanePlan {
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Powers([f32; LANES]);
-
-/// exp(-2 pi i k / n).
-fn root(k: usize, n: usize) -> Complex<f64> {
-    let (sin, cos) = libm::sincos(-TAU * (k % n) as f64 / n as f64);
-    Complex::new(cos, sin)
-}
 
 /// Bit q of byte 63 - j is the bit at `start + j + q * spacing`.
 #[inline(always)]

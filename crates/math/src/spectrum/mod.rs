@@ -1,6 +1,9 @@
 //! Fourier transforms of bit strings, whose ones count as +1 and whose zeros count as -1.
 
 mod lanes;
+mod mixed_radix;
+mod peaks;
+mod point;
 
 use std::sync::Arc;
 
@@ -9,6 +12,7 @@ use realfft::{RealFftPlanner, RealToComplex};
 
 use crate::bits::window;
 use lanes::LanePlan;
+pub use peaks::{PeakCounter, PeakScratch};
 
 /// The transform of sequences of one length, in double precision.
 pub struct BitSpectrum {
