@@ -77,7 +77,8 @@ impl Excursions {
     }
 
     fn close_cycle(&mut self) {
-        for ((&visits, before), classes) in self.visits[ZERO - 4..].iter().zip(&mut self.before).zip(&mut self.classes) {
+        for ((&visits, before), classes) in self.visits[ZERO - 4..].iter().zip(&mut self.before).zip(&mut self.classes)
+        {
             classes[(visits - std::mem::replace(before, visits)).min(5) as usize] += 1;
         }
     }

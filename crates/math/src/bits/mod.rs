@@ -6,21 +6,21 @@
 mod count;
 mod excursions;
 mod logs;
-mod patterns;
-mod recurrence;
 mod longest_run;
 mod pack;
+mod patterns;
+mod recurrence;
 mod run_lengths;
 mod walk;
 mod weights;
 
 pub use count::{count_differences, count_ones};
 pub use excursions::Excursions;
-pub use patterns::{PatternCounter, aperiodic_templates, mark_ones_in_a_row, shorten_patterns};
-pub use recurrence::sum_of_log_gaps;
 pub use logs::sum_of_logs;
 pub use longest_run::{RunsOfOnes, runs_of_ones};
 pub use pack::{Field, pack};
+pub use patterns::{PatternCounter, aperiodic_templates, mark_ones_in_a_row, shorten_patterns};
+pub use recurrence::sum_of_log_gaps;
 pub use run_lengths::RunLengths;
 pub use walk::{WalkExtremes, walk_extremes};
 pub use weights::BlockWeigher;

@@ -95,4 +95,3 @@ pub fn root(k: usize, n: usize) -> Complex<f64> {
     let (sin, cos) = libm::sincos(-TAU * (k % n) as f64 / n as f64);
     Complex::new(cos, sin)
 }
-
