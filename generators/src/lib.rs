@@ -17,7 +17,6 @@ mod builtin;
 mod catalogue;
 mod engine;
 mod entry;
-mod packer;
 #[cfg(test)]
 mod properties;
 pub mod speed;
@@ -26,4 +25,4 @@ mod testing;
 
 pub use catalogue::{FindError, catalogue, contenders, find};
 pub use entry::{Entry, Jump, OpenError};
-pub use packer::Packer;
+use rngcrush_core::Packer;

@@ -1,5 +1,6 @@
 //! What every battery stands on: sources of words, views of them, a stream that splits over threads, and statistics.
 
+mod packer;
 mod reader;
 mod source;
 mod statistic;
@@ -7,6 +8,7 @@ mod stream;
 pub mod testing;
 mod view;
 
+pub use packer::Packer;
 pub use rngcrush_math::PValue;
 pub use source::{BLOCK, ReadError, Source};
 pub use statistic::{FAIL_BELOW, Outcome, SUSPECT_BELOW, Statistic, Tails, TestResult};

@@ -8,6 +8,11 @@ use std::sync::Arc;
 
 use rngcrush_core::{ReadError, Source};
 
+/// A source's own error, with `cause` as its text.
+pub(crate) fn broken(cause: impl ToString) -> ReadError {
+    ReadError::Broken(cause.to_string())
+}
+
 /// Fills `bytes`, short only at the end of the input.
 pub(crate) fn read_fully(reader: &mut (impl Read + ?Sized), bytes: &mut [u8]) -> io::Result<usize> {
     let mut filled = 0;
@@ -46,13 +51,11 @@ impl<R> Words<R> {
 
 impl<R: Read + Send> Source for Words<R> {
     fn fill(&mut self, words: &mut [u32]) -> Result<usize, ReadError> {
-        let bytes = read_fully(&mut self.reader, bytemuck::cast_slice_mut(words))
-            .map_err(|error| ReadError::Broken(error.to_string()))?;
+        let bytes = read_fully(&mut self.reader, bytemuck::cast_slice_mut(words)).map_err(broken)?;
         let bits = bytes as u32 % 4 * 8;
         if bits > 0 {
-            self.leftover = (u32::from_le(words[bytes / 4]) & ((1 << bits) - 1), bits);
+            self.leftover = (words[bytes / 4] & ((1 << bits) - 1), bits);
         }
-        words.iter_mut().for_each(|word| *word = u32::from_le(*word));
         Ok(bytes / 4)
     }
 

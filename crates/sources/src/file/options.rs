@@ -14,19 +14,36 @@ pub struct Options {
     pub bits: Option<BitRange>,
     /// The order of the bytes that make a number; little-endian if not given.
     pub endian: Option<Endian>,
-    /// A table's column: its name, or its number from 1.
+    /// A table's column: its name, its number from 1, or `all` to read row after row.
     pub column: Option<String>,
     /// The form of the content.
     pub format: Option<Form>,
 }
 
-/// How numbers are laid end to end in a stream of bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Order {
-    /// From each number's lowest bit, into each byte from its lowest bit: 32-bit numbers become words of that value.
-    LowestFirst,
-    /// From each number's top bit, into each byte from its top bit, as SP 800-22 reads. Bytes stay as they are.
-    HighestFirst,
+impl Options {
+    /// Checks that the options make sense together, whatever the file.
+    pub fn check(&self) -> Result<(), String> {
+        match (self.width, self.bits) {
+            (Some(width), _) if !(1..=64).contains(&width) => Err(format!("--width is from 1 to 64, not {width}")),
+            (Some(width), Some(_)) => self.kept(width).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// The width that remains of `--width` after `--bits`.
+    pub fn kept_width(&self) -> Option<u32> {
+        self.bits.map(BitRange::width).or(self.width)
+    }
+
+    /// The bits to keep of numbers of `width` bits.
+    pub(crate) fn kept(&self, width: u32) -> Result<BitRange, String> {
+        match self.bits {
+            Some(bits) if bits.low > bits.high || bits.high >= width => {
+                Err(format!("--bits {bits} is outside numbers of {width} bits, which have bits 0-{}", width - 1))
+            }
+            bits => Ok(bits.unwrap_or(BitRange::all(width))),
+        }
+    }
 }
 
 /// The forms that a file can take.
@@ -43,6 +60,8 @@ pub enum Form {
     Integers,
     /// A list of hexadecimal integers, with or without `0x`.
     Words,
+    /// A list of binary integers, with or without `0b`.
+    Binary,
     /// A list of fractions in [0, 1).
     Floats,
     /// dieharder's text: a header, then integers.
@@ -50,19 +69,27 @@ pub enum Form {
 }
 
 impl Form {
-    const ALL: [Self; 7] =
-        [Self::Raw, Self::Bits, Self::Hex, Self::Integers, Self::Words, Self::Floats, Self::Dieharder];
+    const ALL: [Self; 8] =
+        [Self::Raw, Self::Bits, Self::Hex, Self::Integers, Self::Words, Self::Binary, Self::Floats, Self::Dieharder];
 
     /// The name on the command line.
     pub fn name(self) -> &'static str {
-        ["raw", "bits", "hex", "integers", "words", "floats", "dieharder"][self as usize]
+        ["raw", "bits", "hex", "integers", "words", "binary", "floats", "dieharder"][self as usize]
     }
 }
 
 impl fmt::Display for Form {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let phrases =
-            ["raw bytes", "0/1 text", "hex bytes", "decimal integers", "hex words", "floats", "dieharder's text"];
+        let phrases = [
+            "raw bytes",
+            "0/1 text",
+            "hex bytes",
+            "decimal integers",
+            "hex words",
+            "binary numbers",
+            "floats",
+            "dieharder's text",
+        ];
         f.pad(phrases[*self as usize])
     }
 }
@@ -105,6 +132,18 @@ pub struct BitRange {
     pub low: u32,
     /// The highest bit kept.
     pub high: u32,
+}
+
+impl BitRange {
+    /// Every bit of a number of `width` bits.
+    pub(crate) fn all(width: u32) -> Self {
+        Self { low: 0, high: width - 1 }
+    }
+
+    /// How many bits these are.
+    pub fn width(self) -> u32 {
+        self.high - self.low + 1
+    }
 }
 
 impl fmt::Display for BitRange {

@@ -3,7 +3,7 @@
 /// Packs values end to end without padding, lowest bit first, into 64-bit words.
 ///
 /// ```
-/// let mut packer = rngcrush_generators::Packer::new(24);
+/// let mut packer = rngcrush_core::Packer::new(24);
 /// assert_eq!(packer.push(0x03_0201), None);
 /// assert_eq!(packer.push(0x06_0504), None);
 /// assert_eq!(packer.push(0x09_0807), Some(0x0807_0605_0403_0201));

@@ -1,0 +1,172 @@
+//! A program that writes its outputs on standard output.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+use std::process::{ChildStdout, Command, Stdio};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use rngcrush_core::{ReadError, Source};
+use serde::{Deserialize, Serialize};
+
+use crate::Order;
+use crate::bytes::{broken, enlarge_pipe};
+use crate::child::Child;
+use crate::digest::sha256;
+use crate::file::{Options, decode};
+
+/// What stands for the seed in a command.
+const SEED: &str = "{seed}";
+
+/// How long a program may write nothing before it counts as stalled, unless it is given another time.
+pub const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
+
+/// How long a program gets to exit once it has closed its output.
+const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// A command line, in which `{seed}` stands for the seed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Program {
+    line: String,
+    words: Vec<String>,
+    /// How long it may write nothing.
+    pub patience: Duration,
+}
+
+/// Learns how a program's output ended. Reading runs ahead of the tests, so a clean end is an error only to a caller
+/// whose tests then lack data.
+#[derive(Clone, Debug, Default)]
+pub struct Ending(Arc<OnceLock<String>>);
+
+impl Ending {
+    /// If the program has ended: after how many bytes, and with what on its standard error.
+    pub fn account(&self) -> Option<&str> {
+        self.0.get().map(String::as_str)
+    }
+}
+
+impl Program {
+    /// Splits `line` into words, with a shell's quoting but none of its expansions.
+    pub fn parse(line: &str) -> Result<Self, String> {
+        let words = shlex::split(line).ok_or_else(|| format!("the command `{line}` has an unclosed quote"))?;
+        if words.is_empty() {
+            return Err("the command is empty".into());
+        }
+        let is_operator = |word: &str| ["|", "||", "&&", ";", "&", "<", ">", ">>", "2>", "2>&1"].contains(&word);
+        if let Some(operator) = words.iter().find(|word| is_operator(word) && line.contains(&format!(" {word}"))) {
+            return Err(format!("a command runs without a shell, so `{operator}` has no meaning; use sh -c \"...\""));
+        }
+        Ok(Self { line: line.into(), words, patience: DEFAULT_PATIENCE })
+    }
+
+    /// Whether `{seed}` occurs in it.
+    pub fn takes_seed(&self) -> bool {
+        self.line.contains(SEED)
+    }
+
+    /// A SHA-256 of the program's file and of every file that its arguments name, such as a script.
+    ///
+    /// Words with `{seed}` are left out, so that all seeds share it. The error says why the program cannot start.
+    pub fn sha256(&self) -> Result<String, String> {
+        let program = Some(&self.words[0]).filter(|name| !name.contains(SEED)).map(|name| locate(name)).transpose()?;
+        let arguments = self.words[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
+        let digests: String =
+            program.into_iter().chain(arguments).filter_map(|path| File::open(path).and_then(sha256).ok()).collect();
+        sha256(digests.as_bytes()).map_err(|error| error.to_string())
+    }
+
+    /// Starts the program, and reads its output as a file with these `options` is read. Dropping the source ends it.
+    pub fn start(
+        &self,
+        seed: u64,
+        options: &Options,
+        order: Order,
+        ending: &Ending,
+    ) -> Result<Box<dyn Source>, ReadError> {
+        let words: Vec<_> = self.words.iter().map(|word| word.replace(SEED, &seed.to_string())).collect();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::piped());
+        let mut child = Child::spawn(&mut command).map_err(|error| broken(cannot_start(&words[0], error)))?;
+        let pipe = child.take_stdout().expect("stdout is piped");
+        enlarge_pipe(&pipe);
+        // SAFETY: the descriptor is open, and this request takes an integer.
+        unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) };
+        let output = Output { child, pipe, patience: self.patience, bytes: 0, ending: ending.clone() };
+        Ok(decode(Box::new(output), options, order).map_err(broken)?.source)
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.line)
+    }
+}
+
+fn locate(name: &str) -> Result<PathBuf, String> {
+    which::which(name).map_err(|_| {
+        let cause = match (name.contains('/'), Path::new(name).is_file()) {
+            (true, true) => "it is not executable".into(),
+            (true, false) => "no such file".into(),
+            (false, true) => format!("not found on the PATH; write ./{name} for the file in this folder"),
+            (false, false) => "not found on the PATH".into(),
+        };
+        cannot_start(name, cause)
+    })
+}
+
+fn cannot_start(name: &str, cause: impl fmt::Display) -> String {
+    format!("cannot start `{name}`: {cause}")
+}
+
+struct Output {
+    child: Child,
+    pipe: ChildStdout,
+    patience: Duration,
+    bytes: u64,
+    ending: Ending,
+}
+
+impl Read for Output {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.pipe.read(bytes) {
+                Ok(0) if !bytes.is_empty() => return self.end(),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => self.wait()?,
+                read => return read.inspect(|&count| self.bytes += count as u64),
+            }
+        }
+    }
+}
+
+impl Output {
+    fn wait(&mut self) -> io::Result<()> {
+        let mut request = libc::pollfd { fd: self.pipe.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+        let milliseconds = self.patience.as_millis().try_into().unwrap_or(-1);
+        // SAFETY: the pointer is to one request, as the count says.
+        match unsafe { libc::poll(&mut request, 1, milliseconds) } {
+            0 => {
+                let event = format!(
+                    "the program stalled: after {} bytes it wrote nothing for {:?} (--timeout allows longer)",
+                    self.bytes, self.patience
+                );
+                Err(io::Error::other(self.child.explain(&event)))
+            }
+            ..0 => Err(io::Error::last_os_error()),
+            _ => Ok(()),
+        }
+    }
+
+    fn end(&mut self) -> io::Result<usize> {
+        let status = self.child.wait(EXIT_PATIENCE);
+        let how = status.map_or("closed its output".into(), |status| format!("ended ({status})"));
+        let account = self.child.explain(&format!("the program {how} after {} bytes", self.bytes));
+        if self.bytes == 0 || status.is_some_and(|status| !status.success()) {
+            return Err(io::Error::other(account));
+        }
+        self.ending.0.get_or_init(|| account);
+        Ok(0)
+    }
+}
