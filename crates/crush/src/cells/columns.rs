@@ -8,7 +8,7 @@ use super::BATCH;
 /// The points in a vector.
 pub const LANES: usize = 16;
 /// The most words that a point may have.
-pub const MAX_DIMENSION: usize = 64;
+const MAX_DIMENSION: usize = 64;
 /// Words are read four at a time, and so up to this many past a point's end.
 const OVERREAD: usize = 3;
 

@@ -13,9 +13,8 @@ const MAX_DIMENSION: u32 = 19;
 
 /// Points of `t` successive words, in one of t! cells.
 ///
-/// Cells are numbered by Knuth's algorithm 3.3.2P: the place of the largest coordinate is one digit, the last coordinate
-/// takes that place, and so on with one coordinate fewer. Of equal coordinates the first is the largest, as in TestU01;
-/// ties are common enough to matter once leading bits are dropped.
+/// Cells are numbered by Lehmer's code, whose digit for each coordinate is how many earlier ones are larger. That takes
+/// only independent comparisons. TestU01 numbers the same cells otherwise, which no statistic sees.
 #[derive(Clone, Copy)]
 pub struct Orderings {
     r: u32,
@@ -37,32 +36,60 @@ impl Orderings {
 
     #[inline(always)]
     fn number<S: Simd>(self, simd: S, columns: &mut [u32x16<S>], cells: &mut [u64; LANES]) {
-        let zero = u32x16::splat(simd, 0);
-        let (mut low, mut high) = (zero, zero);
         for column in columns.iter_mut() {
-            // With the sign bit flipped, signed comparisons serve; only AVX-512 has unsigned ones.
+            // With the top bit flipped, signed comparisons serve; only AVX-512 has unsigned ones.
             *column = (*column << self.r) ^ (1 << 31);
         }
-        // Each round moves the last round's coordinate into its place on the way.
-        let (mut moved, mut vacated) = (zero, !zero);
-        for len in (2..=self.t).rev() {
-            let (mut largest, mut place, mut here) = (u32x16::splat(simd, 1 << 31).cast_signed(), zero, zero);
-            for column in &mut columns[..len] {
-                *column = vacated.simd_eq(here).select(moved, *column);
-                place = column.cast_signed().simd_gt(largest).select(here, place);
-                largest = largest.max(column.cast_signed());
-                here += 1;
+        loop {
+            let tied = lehmer_codes(simd, columns, cells);
+            if tied == 0 {
+                return;
             }
-            (moved, vacated) = (columns[len - 1], place);
-            if len > LOW_COORDINATES {
-                high = high * len as u32 + place;
-            } else {
-                low = low * len as u32 + place;
-            }
+            break_ties(columns, tied);
         }
-        let low_cells: u64 = (1..=LOW_COORDINATES as u64).product();
-        for ((cell, high), low) in cells.iter_mut().zip(high.to_array()).zip(low.to_array()) {
-            *cell = u64::from(high) * low_cells + u64::from(low);
+    }
+}
+
+/// Numbers the points, and returns a bit for each that has equal coordinates.
+#[inline(always)]
+fn lehmer_codes<S: Simd>(simd: S, columns: &[u32x16<S>], cells: &mut [u64; LANES]) -> u64 {
+    let zero = u32x16::splat(simd, 0);
+    let (mut low, mut high, mut least_change) = (zero, zero, !zero);
+    for (index, &column) in columns.iter().enumerate().skip(1) {
+        let (mut larger, mut change) = (zero, !zero);
+        for &earlier in &columns[..index] {
+            larger -= earlier.cast_signed().simd_gt(column.cast_signed()).to_vector().cast_unsigned();
+            change = change.min(earlier ^ column);
+        }
+        least_change = least_change.min(change);
+        if index < LOW_COORDINATES {
+            low = low * (index as u32 + 1) + larger;
+        } else {
+            high = high * (index as u32 + 1) + larger;
+        }
+    }
+    let low_cells: u64 = (1..=LOW_COORDINATES as u64).product();
+    for ((cell, high), low) in cells.iter_mut().zip(high.to_array()).zip(low.to_array()) {
+        *cell = u64::from(high) * low_cells + u64::from(low);
+    }
+    least_change.simd_eq(zero).to_bitmask()
+}
+
+/// Replaces the coordinates of the `tied` points by their ranks. Ties are common enough to matter once leading bits are
+/// dropped, so they fall as in TestU01, which follows Knuth's algorithm 3.3.2P: the first of the largest coordinates
+/// ranks highest, the last coordinate takes its place, and so on with one fewer.
+#[cold]
+fn break_ties<S: Simd>(columns: &mut [u32x16<S>], tied: u64) {
+    let mut unranked = [(0, 0); MAX_DIMENSION as usize];
+    for lane in (0..LANES).filter(|lane| tied >> lane & 1 == 1) {
+        for (index, column) in columns.iter().enumerate() {
+            unranked[index] = (column[lane].cast_signed(), index);
+        }
+        for rank in (0..columns.len()).rev() {
+            // Of equal keys, `max_by_key` takes the last that it meets.
+            let place = (0..rank + 1).rev().max_by_key(|&place| unranked[place].0).unwrap_or(0);
+            columns[unranked[place].1][lane] = rank as u32;
+            unranked[place] = unranked[rank];
         }
     }
 }

@@ -43,21 +43,22 @@ fn a_cell_has_one_digit_for_each_word() {
     }
 }
 
+/// Ranks the coordinates by Knuth's algorithm 3.3.2P, and gives the ranks' Lehmer code, in two parts from the 13th on.
 fn plain_ordering(point: &[u32], r: u32) -> u64 {
-    let mut values: Vec<u32> = point.iter().map(|word| word << r).collect();
-    let mut cell = 0;
-    while let Some(largest) = values.iter().max() {
-        let place = values.iter().position(|value| value == largest).unwrap();
-        cell = cell * values.len() as u64 + place as u64;
-        values.swap_remove(place);
+    let (mut unranked, mut ranks): (Vec<usize>, _) = ((0..point.len()).collect(), vec![0; point.len()]);
+    while let Some(largest) = unranked.iter().map(|&index| point[index] << r).max() {
+        let place = unranked.iter().position(|&index| point[index] << r == largest).unwrap();
+        let index = unranked.swap_remove(place);
+        ranks[index] = unranked.len();
     }
-    cell
+    let larger = |index: usize| ranks[..index].iter().filter(|&&rank| rank > ranks[index]).count();
+    (12..point.len()).chain(0..point.len().min(12)).fold(0, |cell, index| cell * (index + 1) + larger(index)) as u64
 }
 
 #[test]
 fn orderings_are_numbered_ties_and_all() {
     for t in [2, 3, 5, 12, 13, 19] {
-        for (r, count) in [0, 10, 29].into_iter().flat_map(|r| COUNTS.map(|count| (r, count))) {
+        for (r, count) in [0, 24, 29].into_iter().flat_map(|r| COUNTS.map(|count| (r, count))) {
             let words = words(count * t);
             let expected: Vec<u64> = words.chunks(t).map(|point| plain_ordering(point, r)).collect();
             assert_cells(&Orderings::new(r, t as u32), &words, &expected);
