@@ -19,8 +19,6 @@ use rngcrush_math::duplicates::{DuplicateCounter, HashPartition};
 use rngcrush_math::laws;
 use rngcrush_math::tally::Tally;
 
-use crate::goodness;
-
 /// How many cells are found before they are passed on.
 const BATCH: usize = 1024;
 
@@ -92,14 +90,14 @@ impl Collisions {
         counts.iter().sum()
     }
 
-    /// The collisions in each of `reps` replications of `n` points.
-    pub fn of(points: &impl Points, stream: &mut Stream, reps: u64, n: u64) -> Result<Vec<u64>, ReadError> {
+    /// The collisions in all of `reps` replications of `n` points.
+    pub fn of(points: &impl Points, stream: &mut Stream, reps: u64, n: u64) -> Result<u64, ReadError> {
         let mut collisions = Self::new(stream, n);
         let replicate = |_| {
             points.throw(stream, n, &mut collisions.partitions, HashPartition::add)?;
             Ok(collisions.take())
         };
-        (0..reps).map(replicate).collect()
+        (0..reps).map(replicate).sum()
     }
 }
 
@@ -110,11 +108,6 @@ pub fn mean_collisions(n: u64, cells: f64) -> f64 {
     let next = |&(order, term): &(f64, f64)| Some((order + 1.0, -term * (n as f64 - order) / ((order + 1.0) * cells)));
     let pairs = n as f64 * (n as f64 - 1.0) / (2.0 * cells);
     std::iter::successors(Some((2.0, pairs)), next).take(20).map(|(_, term)| term).sum()
-}
-
-/// The total of one count a replication, each Poisson with this `mean`.
-pub fn poisson_total(name: &str, counts: Vec<u64>, mean: f64) -> Statistic {
-    goodness::poisson(name, counts.iter().sum(), mean * counts.len() as f64).with_counts(counts)
 }
 
 /// The most bytes that a tally takes for each cell.

@@ -115,12 +115,12 @@ fn degenerate_streams_fail() {
 #[test]
 fn the_corrected_law_of_overlapping_collisions_has_the_right_tails() {
     let one = CollisionOver { reps: 1, n: 5000, r: 0, d: 2, t: 18 };
-    let counts = CollisionOver { reps: 4000, ..one }.run(&mut Stream::new(good(2), 1)).unwrap().remove(0).counts;
+    let mut stream = Stream::new(good(2), 1);
+    let mut counts: Vec<u64> = (0..4000).map(|_| one.run(&mut stream).unwrap()[0].counts[0]).collect();
+    counts.sort_unstable();
     let in_tails = |p: &dyn Fn(u64) -> PValue| {
-        let mut sorted = counts.clone();
-        sorted.sort_unstable();
-        let low = sorted.partition_point(|&count| p(count).value() > 0.99);
-        [low, sorted.len() - sorted.partition_point(|&count| p(count).value() >= 0.01)]
+        let low = counts.partition_point(|&count| p(count).value() > 0.99);
+        [low, counts.len() - counts.partition_point(|&count| p(count).value() >= 0.01)]
     };
     let corrected = in_tails(&|count| one.corrected(0, count as f64).unwrap());
     assert!(corrected.iter().all(|count| (18..=58).contains(count)), "{corrected:?}");

@@ -5,7 +5,7 @@ use rngcrush_math::sort::{BucketSorter, RangePartition, Spread};
 
 use crate::cells::{self, Collisions, Grid, Points};
 use crate::family::parameters;
-use crate::{Demand, Family, Words};
+use crate::{Demand, Family, Words, goodness};
 
 const STATISTIC: &str = "equal spacings";
 
@@ -60,8 +60,9 @@ impl Family for BirthdaySpacings {
             add_circle(&birthdays, grid.bits(), &mut sorters, &mut spacings.partitions);
             Ok(spacings.take())
         };
-        let counts = (0..self.reps).map(replicate).collect::<Result<_, _>>()?;
-        Ok(vec![cells::poisson_total(STATISTIC, counts, (self.n as f64).powi(3) / (4.0 * grid.cells()))])
+        let total = (0..self.reps).map(replicate).sum::<Result<_, _>>()?;
+        let mean = (self.n as f64).powi(3) / (4.0 * grid.cells());
+        Ok(vec![goodness::poisson(STATISTIC, total, self.reps as f64 * mean)])
     }
 }
 

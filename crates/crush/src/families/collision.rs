@@ -2,7 +2,7 @@ use rngcrush_core::{ReadError, Statistic, Stream};
 
 use crate::cells::{self, Collisions, Grid};
 use crate::family::parameters;
-use crate::{Demand, Family, Words};
+use crate::{Demand, Family, Words, goodness};
 
 const STATISTIC: &str = "collisions";
 
@@ -46,7 +46,7 @@ impl Family for Collision {
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
         let grid = Grid::new(self.r, self.d, self.t);
-        let mean = cells::mean_collisions(self.n, grid.cells());
-        Ok(vec![cells::poisson_total(STATISTIC, Collisions::of(&grid, stream, self.reps, self.n)?, mean)])
+        let mean = self.reps as f64 * cells::mean_collisions(self.n, grid.cells());
+        Ok(vec![goodness::poisson(STATISTIC, Collisions::of(&grid, stream, self.reps, self.n)?, mean)])
     }
 }

@@ -3,7 +3,7 @@ use rngcrush_math::laws;
 
 use crate::cells::{self, Collisions, Grid, Windows};
 use crate::family::parameters;
-use crate::{Demand, Family, Words};
+use crate::{Demand, Family, Words, goodness};
 
 const STATISTIC: &str = "collisions";
 
@@ -55,10 +55,9 @@ impl Family for CollisionOver {
         assert!(density <= 1.0, "a collision test needs no more points than cells: {self:?}");
         let series = (3..22).rev().fold(1.0, |rest, order| 1.0 - rest * density / f64::from(order));
         let mean = grid.cells() * density * density / 2.0 * series;
-        let counts = Collisions::of(&Windows::new(grid), stream, self.reps, self.n)?;
-        let statistic = cells::poisson_total(STATISTIC, counts, mean);
-        let corrected = statistic.value.and_then(|total| self.corrected(0, total));
-        Ok(vec![statistic.corrected(corrected)])
+        let total = Collisions::of(&Windows::new(grid), stream, self.reps, self.n)?;
+        let statistic = goodness::poisson(STATISTIC, total, self.reps as f64 * mean);
+        Ok(vec![statistic.corrected(self.corrected(0, total as f64))])
     }
 
     fn corrected(&self, _index: usize, value: f64) -> Option<PValue> {

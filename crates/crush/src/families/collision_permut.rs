@@ -2,7 +2,7 @@ use rngcrush_core::{ReadError, Statistic, Stream};
 
 use crate::cells::{self, Collisions, Orderings};
 use crate::family::parameters;
-use crate::{Demand, Family, Words};
+use crate::{Demand, Family, Words, goodness};
 
 const STATISTIC: &str = "collisions";
 
@@ -43,7 +43,7 @@ impl Family for CollisionPermut {
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
         let orderings = Orderings::new(self.r, self.t);
-        let mean = cells::mean_collisions(self.n, orderings.cells() as f64);
-        Ok(vec![cells::poisson_total(STATISTIC, Collisions::of(&orderings, stream, self.reps, self.n)?, mean)])
+        let mean = self.reps as f64 * cells::mean_collisions(self.n, orderings.cells() as f64);
+        Ok(vec![goodness::poisson(STATISTIC, Collisions::of(&orderings, stream, self.reps, self.n)?, mean)])
     }
 }

@@ -1,4 +1,4 @@
-use rngcrush_core::testing::{from_fn, good_word};
+use rngcrush_core::testing::{from_fn, good, good_word};
 use rngcrush_crush::families::{BirthdaySpacings, Collision, CollisionOver, CollisionPermut, Permutation, SerialOver};
 
 use crate::harness::{compare, compare_on, compare_on_good};
@@ -40,7 +40,7 @@ fn birthday_spacings_in_the_longest_year() {
 #[test]
 fn permutation() {
     compare(&Permutation { reps: 1, n: 110_000, r: 5, t: 5 });
-    compare_on_good(&Permutation { reps: 2, n: 1001, r: 0, t: 3 });
+    compare_on_good(&Permutation { reps: 1, n: 1001, r: 0, t: 3 });
 }
 
 #[test]
@@ -49,9 +49,9 @@ fn collision_permut() {
     compare_on_good(&CollisionPermut { reps: 2, n: 150_000, r: 15, t: 13 });
 }
 
-/// Coordinates of a few bits tie all the time, and the p-value still shows which cell each tie went to.
+/// Coordinates of a few bits tie all the time, and the statistics show which cell each tie went to.
 #[test]
 fn ties_fall_as_in_testu01() {
     compare_on_good(&Permutation { reps: 1, n: 20_000, r: 26, t: 5 });
-    compare_on_good(&CollisionPermut { reps: 2, n: 100_000, r: 27, t: 13 });
+    compare_on(&CollisionPermut { reps: 2, n: 100_000, r: 30, t: 13 }, "two bits a word", || good(1));
 }

@@ -5,5 +5,6 @@ mod common;
 mod harness;
 
 mod bit_strings;
+mod cells;
 mod hamming_weight;
 mod reals;
