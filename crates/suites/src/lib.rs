@@ -1,1 +1,4 @@
 //! The batteries for strings of bits.
+
+pub mod faults;
+pub mod nist;

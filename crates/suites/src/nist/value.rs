@@ -1,0 +1,53 @@
+//! One p-value of one sequence.
+
+use rngcrush_core::{PValue, SUSPECT_BELOW};
+use rngcrush_math::laws::{self, bounds};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Value {
+    pub statistic: f64,
+    /// What sts 2.1.2 gives.
+    pub p: PValue,
+    /// The same with the right constants, where they differ.
+    pub corrected: Option<PValue>,
+    /// The deciding p-value, raised where it is small to a bound that needs no limit law.
+    pub safe: PValue,
+}
+
+impl Value {
+    pub fn new(statistic: f64, p: PValue, corrected: Option<PValue>, bound: impl FnOnce() -> PValue) -> Self {
+        let deciding = corrected.unwrap_or(p);
+        let safe = if deciding.value() < SUSPECT_BELOW { larger(deciding, bound()) } else { deciding };
+        Self { statistic, p, corrected, safe }
+    }
+
+    /// Pearson's test of `counts`, with NIST's chances where they are not the exact ones.
+    pub fn of_classes(counts: &[u64], exact: &[f64], nists: Option<&[f64]>) -> Self {
+        let p = |chances| laws::chi_square(counts.len() as f64 - 1.0, pearson(counts, chances));
+        let shown = nists.unwrap_or(exact);
+        Self::new(pearson(counts, shown), p(shown), nists.map(|_| p(exact)), || bounds::multinomial(counts, exact))
+    }
+
+    pub fn deciding(&self) -> PValue {
+        self.corrected.unwrap_or(self.p)
+    }
+}
+
+pub(super) fn pearson(counts: &[u64], chances: &[f64]) -> f64 {
+    let total = counts.iter().sum::<u64>() as f64;
+    counts.iter().zip(chances).map(|(&count, chance)| (count as f64 - total * chance).powi(2) / (total * chance)).sum()
+}
+
+/// P(|Z| ≥ |z|) for a standard normal Z.
+pub(super) fn both_normal_tails(z: f64) -> PValue {
+    times(laws::normal(z.abs()), 2.0)
+}
+
+/// `p` times `factor`, or 1 if that is more.
+pub(super) fn times(p: PValue, factor: f64) -> PValue {
+    if p == PValue::ZERO || factor == 1.0 { p } else { PValue::from_ln(p.ln() + factor.ln()) }
+}
+
+pub(super) fn larger(a: PValue, b: PValue) -> PValue {
+    if a < b { b } else { a }
+}
