@@ -31,6 +31,9 @@ pub trait Watch: Sync {
 
     /// The job has done this `share` of its work, from 0 to 1. An error stops it.
     fn advanced(&self, record: &Record, share: f64) -> Result<(), Error>;
+
+    /// The job has results that are too many for its record, such as those of each sequence.
+    fn passing(&self, job: &JobKey, results: &[TestResult]);
 }
 
 /// A job in progress, as its battery sees it.
@@ -41,7 +44,7 @@ pub struct Run<'a> {
     pub stream: Stream,
     /// Its record. It starts with the results of an interrupted run, which a battery goes on from or clears.
     pub record: &'a mut Record,
-    watch: &'a dyn Watch,
+    pub(crate) watch: &'a dyn Watch,
 }
 
 impl Run<'_> {

@@ -34,5 +34,6 @@ pub use rngcrush_math::simd::check_environment;
 pub use rngcrush_report::{self as report, Summary};
 pub use rngcrush_sources as sources;
 pub use rngcrush_store::{self as store, Record};
+pub use rngcrush_suites as suites;
 pub use schedule::Event;
 pub use subject::Subject;

@@ -4,7 +4,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use rngcrush_store::{Contents, Folder, Record, StoreError};
+use rngcrush_core::TestResult;
+use rngcrush_store::{Contents, Folder, JobKey, Record, StoreError};
 
 use crate::{Error, Job, Plan, Watch};
 
@@ -17,6 +18,8 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 pub enum Event<'a> {
     /// The job has done this share of its work, from 0 to 1.
     Advanced(usize, f64),
+    /// A job has these results, which its record will not keep.
+    Passing(&'a JobKey, &'a [TestResult]),
     /// The job has ended, well or not.
     Finished(usize, &'a Record),
     /// The job had a whole record already.
@@ -107,6 +110,10 @@ impl Watch for Overseer<'_> {
     /// The last jobs of a campaign inherit the threads of those that have ended.
     fn threads(&self) -> usize {
         self.schedule.plan.threads / self.schedule.busy.load(Ordering::Relaxed)
+    }
+
+    fn passing(&self, job: &JobKey, results: &[TestResult]) {
+        (self.schedule.tell)(Event::Passing(job, results));
     }
 
     fn advanced(&self, record: &Record, share: f64) -> Result<(), Error> {

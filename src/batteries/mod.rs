@@ -2,17 +2,20 @@
 
 mod crush;
 mod engine;
+mod nist;
 
 use std::collections::BTreeMap;
 
 pub use crush::{Crush, Size};
 pub use engine::Engine;
+pub use nist::Nist;
 use rngcrush_core::View;
 use rngcrush_report::About;
 use rngcrush_sources::file::Order;
+use rngcrush_suites::faults::Layout;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Run};
+use crate::{Error, Job, Run, Subject};
 
 /// A battery with its options.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +23,8 @@ use crate::{Error, Run};
 pub enum Battery {
     /// SmallCrush, Crush or BigCrush.
     Crush(Crush),
+    /// NIST SP 800-22.
+    Nist(Nist),
 }
 
 impl Battery {
@@ -27,13 +32,27 @@ impl Battery {
     pub fn suite(&self) -> &dyn Suite {
         match self {
             Self::Crush(crush) => crush,
+            Self::Nist(nist) => nist,
         }
     }
 }
 
 /// What a test of the battery with this command is; empty for names that this version does not know.
 pub fn describe(battery: &str, test: &str) -> About {
-    crush::describe(battery, test).unwrap_or_default()
+    crush::describe(battery, test).or_else(|| nist::describe(battery, test)).unwrap_or_default()
+}
+
+/// How numbers lie in the job's stream, for the plain-fault tests.
+fn layout(job: &Job) -> Layout {
+    match &*job.subject {
+        _ if job.view != View::Full => Layout { width: Some(32), ..Layout::default() },
+        Subject::File { input, options, .. } => Layout {
+            width: input.width(),
+            top_first: input.order() == Order::HighestFirst,
+            lowest_bit: Some(options.bits.map_or(0, |bits| bits.low)),
+        },
+        subject => Layout { width: subject.width().filter(|&width| width <= 64), ..Layout::default() },
+    }
 }
 
 /// What a job will take.

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::{Once, OnceLock};
 
 use rngcrush::batteries::describe;
 use rngcrush::report::{rows, text};
-use rngcrush::{Battery, Campaign, Plan, Record, Summary, View, seeds};
+use rngcrush::{Battery, Campaign, Event, Plan, Record, Summary, View, seeds};
 
 use super::output::{Format, exit_status};
 use super::progress::Progress;
@@ -65,6 +67,14 @@ impl Arguments {
 
     /// Runs the campaign; the table is what `details` makes of the records, and then the summary.
     pub fn run_showing(self, battery: Battery, details: impl FnOnce(&[Record]) -> String) -> Status {
+        let format = self.format;
+        let Some(plan) = self.plan(battery)? else { return Ok(ExitCode::SUCCESS) };
+        let ran = Ran::of(&plan, format)?;
+        ran.print(|| details(&ran.records) + &text::summary(&ran.summary, &describe))
+    }
+
+    /// Opens the subjects and plans the jobs. A dry run prints the plan, and has none to give.
+    pub fn plan(self, battery: Battery) -> Result<Option<Plan>, rngcrush::Error> {
         let campaign = Campaign {
             views: self.view,
             seeds: self.seeds.map_or(self.seed, |count| seeds::first(count as usize)),
@@ -75,24 +85,58 @@ impl Arguments {
             fresh: self.fresh,
         };
         let plan = Plan::new(battery.clone(), self.subjects.open(&battery)?, campaign)?;
-        let progress = Progress::announce(&plan, self.dry_run);
         if self.dry_run {
-            return Ok(std::process::ExitCode::SUCCESS);
+            Progress::announce(&plan, true);
         }
-        let contents = plan.run(&|event| progress.show(event));
-        progress.finish();
-        let contents = contents?;
-        let summary = Summary::new(&contents);
-        print(|out| match self.format {
-            Format::Table => write!(out, "{}{}", details(&contents.records), text::summary(&summary, &describe)),
-            Format::Json => rows::write_json(out, &summary, &contents.records),
-            Format::Csv => write_csv(out, &contents.records),
-        })?;
-        Ok(exit_status(&summary))
+        Ok((!self.dry_run).then_some(plan))
     }
 }
 
-fn write_csv(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {
-    rows::write_result_header(&mut *out)?;
-    records.iter().try_for_each(|record| rows::write_result_csv(&mut *out, &record.job, &record.results))
+/// A campaign that has run.
+pub struct Ran {
+    pub records: Vec<Record>,
+    pub summary: Summary,
+    format: Format,
+}
+
+impl Ran {
+    /// Runs the plan. Results that no record keeps are written as CSV when they come, after its header.
+    pub fn of(plan: &Plan, format: Format) -> Result<Self, Box<dyn std::error::Error>> {
+        let progress = Progress::announce(plan, false);
+        let (header, trouble) = (Once::new(), OnceLock::new());
+        let write_csv = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+            let header = |out: &mut dyn Write| {
+                let mut written = Ok(());
+                header.call_once(|| written = rows::write_result_header(out));
+                written
+            };
+            if let Err(error) = print(|out| header(out).and_then(|()| write(out))) {
+                trouble.get_or_init(|| error);
+            }
+        };
+        let contents = plan.run(&|event| match event {
+            Event::Passing(job, results) => write_csv(&|out| rows::write_result_csv(out, job, results)),
+            event => progress.show(event),
+        });
+        progress.finish();
+        let contents = contents?;
+        if format == Format::Csv {
+            write_csv(&|_| Ok(()));
+        }
+        let ran = Self { summary: Summary::new(&contents), records: contents.records, format };
+        trouble.into_inner().map_or(Ok(ran), |error| Err(error.into()))
+    }
+
+    /// Prints the records as CSV or JSON, or else the `table`, and gives the exit status.
+    pub fn print(&self, table: impl FnOnce() -> String) -> Status {
+        print(|out| match self.format {
+            Format::Table => write!(out, "{}", table()),
+            Format::Json => rows::write_json(out, &self.summary, &self.records),
+            Format::Csv => self
+                .records
+                .iter()
+                .try_for_each(|record| rows::write_result_csv(&mut *out, &record.job, &record.results)),
+        })?;
+        Ok(exit_status(&self.summary))
+    }
 }

@@ -4,6 +4,7 @@ mod campaign;
 mod crush;
 mod emit;
 mod list;
+mod nist;
 mod output;
 mod progress;
 mod subjects;
@@ -50,6 +51,9 @@ enum Command {
     /// Runs TestU01's BigCrush: 106 tests, some minutes a job
     #[command(after_help = "Example:\n  rngcrush bigcrush xoroshiro128plus --view lsb-bitrev --tests 68,71,80-81")]
     Bigcrush(crush::Arguments),
+    /// Runs NIST SP 800-22: 15 tests, 188 p-values a sequence
+    #[command(after_help = "Example:\n  rngcrush nist samples.bin --report finalAnalysisReport.txt")]
+    Nist(nist::Arguments),
     /// Gives verdicts across seeds from stored results
     #[command(after_help = "Example:\n  rngcrush summarize rngcrush-results")]
     Summarize(summarize::Arguments),
@@ -65,6 +69,7 @@ fn run(command: Command) -> Status {
         Command::Smallcrush(arguments) => arguments.run(Size::Small),
         Command::Crush(arguments) => arguments.run(Size::Medium),
         Command::Bigcrush(arguments) => arguments.run(Size::Big),
+        Command::Nist(arguments) => arguments.run(),
         Command::Summarize(arguments) => arguments.run(),
         Command::Testu01Worker => Ok(Engine::serve().map(|()| ExitCode::SUCCESS)?),
     }

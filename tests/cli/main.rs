@@ -3,4 +3,5 @@
 mod campaign;
 mod emit;
 mod harness;
+mod nist;
 mod refusals;

@@ -94,13 +94,16 @@ pub struct Record {
     pub notes: Vec<String>,
     /// The tests that have ended, in order.
     pub results: Vec<TestResult>,
+    /// What else its battery needs to show it, in that battery's own form.
+    #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
+    pub details: serde_json::Value,
 }
 
 impl Record {
     /// The record of a job that has yet to read its stream.
     pub fn new(job: JobKey, origin: Origin) -> Self {
-        let (fingerprint, notes, results) = Default::default();
-        Self { format: FORMAT, job, origin, fingerprint, state: State::Unfinished, notes, results }
+        let (fingerprint, notes, results, details) = Default::default();
+        Self { format: FORMAT, job, origin, fingerprint, state: State::Unfinished, notes, results, details }
     }
 
     /// Every statistic, with its test.

@@ -64,6 +64,8 @@ pub(crate) struct Reading {
     details: Vec<String>,
     /// Whether the stream is the content's own bytes.
     is_verbatim: bool,
+    /// The order in which numbers lie in the stream.
+    order: Order,
 }
 
 pub(crate) struct Decoded {
@@ -103,6 +105,11 @@ impl Input {
     /// The form that is read.
     pub fn form(&self) -> Form {
         self.reading.form
+    }
+
+    /// The order in which its numbers lie in the stream. Bytes that are passed on as they are count as little-endian.
+    pub fn order(&self) -> Order {
+        self.reading.order
     }
 
     /// The width of the outputs, after any choice of bits, if the file or the options state one.
@@ -181,7 +188,8 @@ pub(crate) fn decode(mut reader: Box<dyn Read + Send>, options: &Options, order:
     if options.column.is_some() {
         return Err("--column needs a table, but these are raw bytes".into());
     }
-    let reading = Reading { form: Form::Raw, width: None, details: Vec::new(), is_verbatim: true };
+    let reading =
+        Reading { form: Form::Raw, width: None, details: Vec::new(), is_verbatim: true, order: Order::LowestFirst };
     raw::arrange(Decoded { reading, source: Box::new(Words::new(content)) }, &head, options, order)
 }
 

@@ -46,7 +46,7 @@ pub fn arrange(bytes: Decoded, head: &[u8], options: &Options, order: Order) -> 
     } else {
         pack(numbers, width, kept, order)
     };
-    reading.is_verbatim = false;
+    (reading.is_verbatim, reading.order) = (false, order);
     Ok(Decoded { reading, source })
 }
 

@@ -43,7 +43,8 @@ pub fn decode(reader: Box<dyn Read + Send>, options: &Options, order: Order) -> 
 }
 
 fn spell(chunks: Chunks, layout: &Layout, form: Form, options: &Options, order: Order) -> Result<Decoded, ReadError> {
-    let reading = Reading { form, width: None, details: layout.details.clone(), is_verbatim: false };
+    let reading =
+        Reading { form, width: None, details: layout.details.clone(), is_verbatim: false, order: Order::LowestFirst };
     let source = words_of(Spelled::new(chunks, layout.split, form == Form::Hex, order));
     raw::arrange(Decoded { reading, source }, &[], options, order).map_err(broken)
 }
@@ -66,7 +67,7 @@ fn list(
     let form = if layout.is_dieharder { Form::Dieharder } else { form };
     let Layout { split, notation, promised, .. } = *layout;
     let numbers = Listed { chunks, split, notation, kind, width, promised, cells: Vec::new(), count: 0 };
-    let reading = Reading { form, width: Some(kept.width()), details, is_verbatim: false };
+    let reading = Reading { form, width: Some(kept.width()), details, is_verbatim: false, order };
     Ok(Decoded { reading, source: pack(numbers, width, kept, order) })
 }
 
