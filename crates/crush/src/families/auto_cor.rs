@@ -63,7 +63,7 @@ impl Family for AutoCor {
     fn demand(&self) -> Demand {
         let (compared, ahead) = self.words();
         let words = self.reps * (compared + ahead);
-        Demand { words: Words::Exactly(words), memory: (1 << 20) + 8 * ahead, seconds: seconds(words, self.s, 0.01) }
+        Demand { words: Words::Exactly(words), memory: (1 << 20) + 8 * ahead, seconds: seconds(words, self.s, 0.004) }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

@@ -82,7 +82,7 @@ impl Family for HammingCorr {
 
     fn demand(&self) -> Demand {
         let words = self.reps * self.blocks().words(self.n);
-        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: seconds(words, self.s, 0.005) }
+        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: seconds(words, self.s, 0.003) }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

@@ -27,6 +27,9 @@ pub struct HammingIndep {
 }
 parameters!(HammingIndep: reps, n, r, s, l);
 
+/// Pairs whose cells are found in vectors before they are counted one by one.
+const BATCH: usize = 512;
+
 /// A square of cells, one for each pair of weights, whose rim stands for all the rarer weights too.
 struct Table {
     lowest: u32,
@@ -70,22 +73,27 @@ impl Table {
 
     fn count(&self, cells: &mut [u64], weights: &[u32]) {
         let (lowest, side) = (self.lowest, self.side as u32);
-        let place = |weight: u32| (weight.max(lowest) - lowest).min(side - 1);
-        let mut indices = [0; 256];
-        dispatch!(_ => for pairs in weights.as_chunks().0.chunks(indices.len()) {
-            for (index, &[first, second]) in indices.iter_mut().zip(pairs) {
-                *index = place(first) * side + place(second);
-            }
+        for pairs in weights.as_chunks().0.chunks(BATCH) {
+            let mut indices = [0; BATCH];
+            dispatch!(_ => cell_indices(pairs, lowest, side, &mut indices));
             for &index in &indices[..pairs.len()] {
                 cells[index as usize] += 1;
             }
-        });
+        }
     }
 
     fn gather(&self, cells: Vec<u64>) -> Vec<u64> {
         let mut counts = vec![0; self.expected.len()];
         self.class_of.iter().zip(cells).for_each(|(&class, cell)| counts[class] += cell);
         counts
+    }
+}
+
+#[inline(always)]
+fn cell_indices(pairs: &[[u32; 2]], lowest: u32, side: u32, indices: &mut [u32]) {
+    let place = |weight: u32| (weight.max(lowest) - lowest).min(side - 1);
+    for (index, &[first, second]) in indices.iter_mut().zip(pairs) {
+        *index = place(first) * side + place(second);
     }
 }
 
@@ -110,7 +118,7 @@ impl Family for HammingIndep {
 
     fn demand(&self) -> Demand {
         let words = if self.applies() { self.reps * self.blocks().words(2 * self.n) } else { 0 };
-        Demand { words: Words::Exactly(words), memory: 2 << 20, seconds: seconds(words, self.s, 0.012) }
+        Demand { words: Words::Exactly(words), memory: 2 << 20, seconds: seconds(words, self.s, 0.006) }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

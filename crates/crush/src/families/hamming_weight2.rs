@@ -48,7 +48,7 @@ impl Family for HammingWeight2 {
     fn demand(&self) -> Demand {
         let (blocks, count) = self.blocks();
         let words = blocks.words(count);
-        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: seconds(words, self.s, 0.008) }
+        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: seconds(words, self.s, 0.003) }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

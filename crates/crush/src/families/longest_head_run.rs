@@ -68,7 +68,7 @@ impl Family for LongestHeadRun {
     fn demand(&self) -> Demand {
         let count = if self.classes().degrees() > 0 { self.reps * self.n } else { 0 };
         let words = self.blocks().words(count);
-        Demand { words: Words::Exactly(words), memory: (1 << 20) + 96 * count, seconds: seconds(words, self.s, 0.012) }
+        Demand { words: Words::Exactly(words), memory: (1 << 20) + 96 * count, seconds: seconds(words, self.s, 0.006) }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

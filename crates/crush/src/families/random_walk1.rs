@@ -78,7 +78,7 @@ impl Family for RandomWalk1 {
 
     fn demand(&self) -> Demand {
         let words = if self.applies() { self.reps * self.walks().words(self.n) } else { 0 };
-        Demand { words: Words::Exactly(words), memory: 4 << 20, seconds: seconds(words, self.s, 0.045) }
+        Demand { words: Words::Exactly(words), memory: 4 << 20, seconds: seconds(words, self.s, 0.025) }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
@@ -143,7 +143,9 @@ mod tests {
 
     #[test]
     fn walker_matches_the_definitions() {
-        let streams: [fn(u64) -> u32; 4] = [|index| good_word(3, index), |_| 0, |_| u32::MAX, |_| 0x9999_9999];
+        // The last stream makes wide swings, which come back to 0 from beyond a byte's reach.
+        let swings = |index| [0, u32::MAX][good_word(4, index / 3) as usize >> 31];
+        let streams: [fn(u64) -> u32; 5] = [|index| good_word(3, index), |_| 0, |_| u32::MAX, |_| 0x9999_9999, swings];
         for (r, s, l) in [(0, 2, 2), (25, 5, 50), (0, 32, 64), (1, 30, 66), (20, 10, 1000), (0, 15, MAX_STEPS)] {
             let walks = Blocks::new(r, s, l);
             for stream in streams {

@@ -10,7 +10,7 @@ use crate::family::parameters;
 use crate::goodness::{MIN_EXPECTED, chi_square_sum, normal_sum};
 use crate::{Demand, Family, Words};
 
-/// The runs of equal bits (TestU01's `sstring_Run`, after Knuth's and Menezes, van Oorschot and Vanstone's runs tests).
+/// The runs of equal bits (TestU01's `sstring_Run`).
 ///
 /// It reads whole fields until the `n`th run of ones begins. A run has length j with chance p = 2^−j; lengths from k
 /// up share a class, where k is the most that leaves each class expecting 10. The first statistic sums
@@ -114,7 +114,7 @@ impl Family for RunOfBits {
     fn demand(&self) -> Demand {
         let (mean, cap) = self.words();
         let words = Words::About { mean: self.reps * mean, cap: self.reps * cap };
-        Demand { words, memory: 2 << 20, seconds: seconds(self.reps * mean, self.s, 0.03) }
+        Demand { words, memory: 2 << 20, seconds: seconds(self.reps * mean, self.s, 0.02) }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
@@ -139,7 +139,11 @@ impl Family for RunOfBits {
             normals.push((runs.length() as f64 - 4.0 * n) / (8.0 * n).sqrt());
         }
         let lengths = chi_square_sum(NAMES[0], &squares, 2 * (k as u64 - 1)).with_counts(counts);
-        Ok(vec![lengths, normal_sum(NAMES[1], &normals)])
+        let correct = |(index, statistic): (usize, Statistic)| {
+            let corrected = statistic.value.and_then(|value| self.corrected(index, value));
+            statistic.corrected(corrected)
+        };
+        Ok([lengths, normal_sum(NAMES[1], &normals)].into_iter().enumerate().map(correct).collect())
     }
 
     fn corrected(&self, index: usize, value: f64) -> Option<PValue> {
@@ -196,13 +200,13 @@ mod tests {
             let (test, mut stream) = (RunOfBits { reps, n: 5000, r: 0, s }, Stream::new(testing::good(7), 1));
             let runs: Vec<_> = (0..3000).map(|_| test.run(&mut stream).unwrap()).collect();
             for index in 0..2 {
-                let uniformity = |p: &dyn Fn(&Statistic) -> Option<PValue>| {
+                let uniformity = |p: fn(&Statistic) -> Option<PValue>| {
                     let mut values: Vec<_> = runs.iter().map(|run| p(&run[index]).unwrap().value()).collect();
                     anderson_darling("", &mut values).p.unwrap().value()
                 };
-                let corrected = uniformity(&|statistic| test.corrected(index, statistic.value.unwrap()));
+                let corrected = uniformity(|statistic| statistic.p_corrected);
                 assert!(corrected > 0.001, "{test:?}, statistic {index}: {corrected}");
-                assert!(uniformity(&|statistic| statistic.p) < 1e-10);
+                assert!(uniformity(|statistic| statistic.p) < 1e-10);
             }
         }
     }

@@ -28,8 +28,14 @@ pub use weights::BlockWeigher;
 /// The 64 bits that start at `position`, the first of them in the top bit.
 #[inline(always)]
 pub fn window(bits: &[u64], position: usize) -> u64 {
-    let word = |index: usize| bits.get(index).copied().unwrap_or(0);
-    funnel(word(position / 64), word(position / 64 + 1), position % 64)
+    let (first, second) = match bits.get(position / 64..position / 64 + 2) {
+        Some(pair) => (pair[0], pair[1]),
+        None => {
+            std::hint::cold_path();
+            (bits.get(position / 64).copied().unwrap_or(0), 0)
+        }
+    };
+    funnel(first, second, position % 64)
 }
 
 /// The 64 bits that start `shift` bits into `first` and go on into `second`; `shift < 64`.

@@ -69,23 +69,30 @@ fn pack_groups<S: Simd, const VECTORS: usize>(simd: S, words: &[u32], field: Fie
     let parts = [whole, &last[..group]];
     let width = 2 * VECTORS * field.s as usize;
 
-    if width.is_multiple_of(8) {
-        // Lanes hold whole bytes: one shuffle lays them out as a big-endian string.
-        let used = width / 8;
-        let mut order = [0; 64];
-        for (lane, places) in order.chunks_exact_mut(used).take(S::u64s::LEN).enumerate() {
-            for (byte, place) in places.iter_mut().rev().enumerate() {
-                *place = (8 * lane + byte) as u8;
+    if width.is_multiple_of(4) {
+        // Two lanes hold whole bytes. Once the first has taken any half byte from the second, so does each, and one
+        // shuffle lays them out as a big-endian string.
+        let odd = width % 8;
+        let (mut order, mut used) = ([0; 64], 0);
+        for lane in 0..S::u64s::LEN {
+            for byte in (0..[width + odd, width - odd][lane % 2] / 8).rev() {
+                order[used] = (8 * lane + byte) as u8;
+                used += 1;
             }
         }
         let order = S::u8s::from_slice(simd, &order[..S::u8s::LEN]);
+        let make_room = S::u64s::from_fn(simd, |lane| [4, 0][lane % 2]);
+        let top_of_next = S::u64s::from_fn(simd, |lane| [width as u64 - 4, 63][lane % 2]);
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(out);
         let mut end = 0;
         for part in parts {
             for words in part.chunks_exact(group) {
-                let lanes = join_group::<S, VECTORS>(simd, words, field).to_bytes();
-                (lanes.swizzle_dyn(order)).store_slice(&mut bytes[end..][..S::u8s::LEN]);
-                end += used * S::u64s::LEN;
+                let mut lanes = join_group::<S, VECTORS>(simd, words, field);
+                if odd > 0 {
+                    lanes = (lanes << make_room) | (lanes.slide_within_blocks::<1>(lanes) >> top_of_next);
+                }
+                lanes.to_bytes().swizzle_dyn(order).store_slice(&mut bytes[end..end + S::u8s::LEN]);
+                end += used;
             }
         }
         bytes[end..][..8].fill(0);
@@ -116,6 +123,7 @@ fn pack_groups<S: Simd, const VECTORS: usize>(simd: S, words: &[u32], field: Fie
 /// One vector whose 64-bit lanes each hold `2 * VECTORS` consecutive fields, right-aligned.
 #[inline(always)]
 fn join_group<S: Simd, const VECTORS: usize>(simd: S, words: &[u32], field: Field) -> S::u64s {
+    let words = &words[..VECTORS * S::u32s::LEN];
     let mut vectors = [S::u32s::splat(simd, 0); VECTORS];
     for (index, vector) in vectors.iter_mut().enumerate() {
         *vector = field.load(simd, words, index);

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{leading_mask, window};
+use super::{funnel, leading_mask, window};
 use crate::dispatch;
 
 /// Runs up to this length are counted in vectors; longer ones are rare enough to measure singly.
@@ -141,8 +141,8 @@ fn count_runs<S: Simd>(simd: S, bits: &[u64], length: usize) -> [[u64; RunLength
         let known = (bits.len() - base).min(words + 1);
         values[0] = if base == 0 { !bits[0] >> 63 } else { bits[base - 1] };
         values[1..=known].copy_from_slice(&bits[base..][..known]);
-        for i in 0..=words {
-            starts[i] = values[i + 1] ^ ((values[i + 1] >> 1) | (values[i] << 63));
+        for ((start, &before), &value) in starts[..words + 1].iter_mut().zip(&values).zip(&values[1..]) {
+            *start = value ^ funnel(before, value, 63);
         }
         // Every bit past the end becomes a phantom run of one zero, which ends the last real run.
         for i in length / 64 - base..=words {

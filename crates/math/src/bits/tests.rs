@@ -164,7 +164,7 @@ fn block_weights_match_bit_by_bit_counts() {
         for (r, s) in [(27, 3), (0, 4), (1, 7), (3, 8), (10, 10), (15, 15), (0, 16), (0, 30), (0, 32)] {
             let (field, s) = (Field { r, s }, s as usize);
             let bits = field_bits(words, field);
-            for length in [1, 2, 7, 16, 30, 32, 33, 64, 100, 128, 300, 1200, 2047] {
+            for length in [1, 2, 7, 16, 30, 32, 33, 47, 64, 100, 128, 300, 1200, 2047] {
                 let expected: Vec<u32> = if length >= s {
                     let blocks = bits.chunks_exact(length.next_multiple_of(s));
                     blocks.map(|block| ones(&block[..length]) as u32).collect()

@@ -68,20 +68,21 @@ impl BlockWeigher {
         last.copy_from_slice(&last_field.to_le_bytes()[..size]);
 
         let bytes = self.narrowed.as_slice();
-        let blocks = self.weights.iter_mut().enumerate();
-        if stride <= 8 {
-            let mask = u64::from_ne_bytes(first_bytes(&mask));
-            for (i, weight) in blocks {
-                *weight = (u64::from_ne_bytes(first_bytes(&bytes[i * stride..])) & mask).count_ones();
+        if stride <= 16 && lanes == VECTOR {
+            weigh_in_lanes(simd, bytes, &mask[..stride], &mut self.weights);
+        } else if stride <= 8 {
+            let mask = u64::from_ne_bytes(bytes_at(&mask, 0));
+            for (i, weight) in self.weights.iter_mut().enumerate() {
+                *weight = (u64::from_ne_bytes(bytes_at(bytes, i * stride)) & mask).count_ones();
             }
         } else if stride <= 16 {
-            let mask = u128::from_ne_bytes(first_bytes(&mask));
-            for (i, weight) in blocks {
-                *weight = (u128::from_ne_bytes(first_bytes(&bytes[i * stride..])) & mask).count_ones();
+            let mask = u128::from_ne_bytes(bytes_at(&mask, 0));
+            for (i, weight) in self.weights.iter_mut().enumerate() {
+                *weight = (u128::from_ne_bytes(bytes_at(bytes, i * stride)) & mask).count_ones();
             }
         } else {
             let mask = S::u8s::from_slice(simd, &mask[..lanes]);
-            for (i, weight) in blocks {
+            for (i, weight) in self.weights.iter_mut().enumerate() {
                 let (body, end) = bytes[i * stride..][..whole + lanes].split_at(whole);
                 let mut ones = (S::u8s::from_slice(simd, end) & mask).bitcast::<S::u64s>().count_ones();
                 for vector in body.chunks_exact(lanes) {
@@ -93,9 +94,39 @@ impl BlockWeigher {
     }
 }
 
+/// The `N` bytes from `start` on, in a form that costs one bounds check.
 #[inline(always)]
-fn first_bytes<const N: usize>(bytes: &[u8]) -> [u8; N] {
-    *bytes.first_chunk().expect("buffers are padded")
+fn bytes_at<const N: usize>(bytes: &[u8], start: usize) -> [u8; N] {
+    assert!(start <= bytes.len().checked_sub(N).expect("buffers are padded"));
+    *bytes[start..].first_chunk().expect("just checked")
+}
+
+/// Weighs blocks of `mask.len() <= 16` bytes by shuffling each into a lane of its own, four bytes at a time.
+///
+/// It pays only where a shuffle spans 64 bytes; elsewhere a scalar count is as fast.
+#[inline(always)]
+fn weigh_in_lanes<S: Simd>(simd: S, bytes: &[u8], mask: &[u8], weights: &mut [u32]) {
+    let (stride, size, lanes) = (mask.len(), S::u8s::LEN, S::u32s::LEN);
+    let blocks = (2 * size / stride).min(lanes);
+    let mut shuffles = [(S::u8s::splat(simd, 0), S::u32s::splat(simd, 0)); 4];
+    let shuffles = &mut shuffles[..stride.div_ceil(4)];
+    let starts = S::u32s::from_fn(simd, |lane| (lane.min(blocks - 1) * stride) as u32) * 0x0101_0101 + 0x0302_0100;
+    for (round, (shuffle, mask)) in (0..).zip(shuffles.iter_mut().zip(mask.chunks(4))) {
+        let mask = mask.iter().rev().fold(0, |word, &byte| (word << 8) | u32::from(byte));
+        *shuffle = ((starts + round * 0x0404_0404).to_bytes(), S::u32s::splat(simd, mask));
+    }
+    for first in (0..weights.len()).step_by(blocks) {
+        let (low, high) = bytes[first * stride..][..2 * size].split_at(size);
+        let (low, high) = (S::u8s::from_slice(simd, low), S::u8s::from_slice(simd, high));
+        let mut ones = S::u32s::splat(simd, 0);
+        for &(order, mask) in &*shuffles {
+            ones += (low.concat_swizzle_dyn(high, order).bitcast::<S::u32s>() & mask).count_ones();
+        }
+        match weights.get_mut(first..first + lanes) {
+            Some(room) => ones.store_slice(room),
+            None => weights[first..].iter_mut().zip(ones.to_array()).for_each(|(weight, ones)| *weight = ones),
+        }
+    }
 }
 
 #[inline(always)]
@@ -129,6 +160,7 @@ fn narrow<S: Simd, const SIZE: usize>(simd: S, words: &[u32], field: Field, out:
     let groups = words.chunks_exact(S::u8s::LEN / SIZE);
     let done = words.len() - groups.remainder().len();
     for (words, out) in groups.zip(out.chunks_exact_mut(S::u8s::LEN)) {
+        let words = &words[..S::u8s::LEN / SIZE];
         let bytes = match SIZE {
             1 => {
                 let first = halves(simd, words, field, 0);
