@@ -6,8 +6,7 @@ use crate::family::parameters;
 use crate::goodness::normal_sum;
 use crate::{Demand, Family, Words};
 
-/// The autocorrelation of bits at lag `d` (Menezes, van Oorschot and Vanstone, *Handbook of Applied Cryptography*,
-/// section 5.4.4; TestU01's `sstring_AutoCor`).
+/// The autocorrelation of bits at lag `d` (Erdmann, 1992; TestU01's `sstring_AutoCor`).
 ///
 /// The fields of successive words form a string. Of its first m bits, where m is `n - d` rounded down to whole fields,
 /// A differ from the bit `d` places on. A is binomial, so (2A − m) / √m is close to standard normal for large m.
