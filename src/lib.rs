@@ -27,6 +27,7 @@ mod subject;
 pub use batteries::Battery;
 pub use error::Error;
 pub use job::{Job, Run, Watch};
+pub use machine::origin;
 pub use plan::{Campaign, Plan};
 pub use rngcrush_core::{BLOCK, Outcome, PValue, ReadError, Source, Statistic, TestResult, View};
 pub use rngcrush_generators as generators;

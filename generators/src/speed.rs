@@ -35,6 +35,16 @@ pub enum Method {
     Clock,
 }
 
+impl Method {
+    /// A word for it in machine-readable output.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Counter => "counter",
+            Self::Clock => "clock",
+        }
+    }
+}
+
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -151,16 +161,6 @@ fn gigahertz_now() -> f64 {
     }
     black_box(x);
     f64::from(2 * PAIRS) / (start.elapsed().as_secs_f64() * 1e9)
-}
-
-/// The processor's name where the system gives it, and else its architecture.
-pub fn processor() -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let field = |name| info.lines().find_map(|line| line.split_once(':').filter(|(key, _)| key.trim() == name));
-    match ["model name", "cpu family", "model"].map(|name| field(name).map(|(_, value)| value.trim())) {
-        [Some(name), Some(family), Some(model)] => format!("{name} (family {family}, model {model})"),
-        [name, ..] => name.unwrap_or(std::env::consts::ARCH).into(),
-    }
 }
 
 #[cfg(target_os = "linux")]

@@ -7,6 +7,7 @@ mod list;
 mod nist;
 mod output;
 mod progress;
+mod speed;
 mod subjects;
 mod summarize;
 
@@ -54,6 +55,9 @@ enum Command {
     /// Runs NIST SP 800-22: 15 tests, 188 p-values a sequence
     #[command(after_help = "Example:\n  rngcrush nist samples.bin --report finalAnalysisReport.txt")]
     Nist(nist::Arguments),
+    /// Times generators, in cycles and nanoseconds a byte
+    #[command(after_help = "Example:\n  rngcrush speed pcg64 xoshiro256plusplus chacha12")]
+    Speed(speed::Arguments),
     /// Gives verdicts across seeds from stored results
     #[command(after_help = "Example:\n  rngcrush summarize rngcrush-results")]
     Summarize(summarize::Arguments),
@@ -70,6 +74,7 @@ fn run(command: Command) -> Status {
         Command::Crush(arguments) => arguments.run(Size::Medium),
         Command::Bigcrush(arguments) => arguments.run(Size::Big),
         Command::Nist(arguments) => arguments.run(),
+        Command::Speed(arguments) => arguments.run(),
         Command::Summarize(arguments) => arguments.run(),
         Command::Testu01Worker => Ok(Engine::serve().map(|()| ExitCode::SUCCESS)?),
     }

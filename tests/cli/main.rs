@@ -5,3 +5,4 @@ mod emit;
 mod harness;
 mod nist;
 mod refusals;
+mod speed;
