@@ -21,6 +21,9 @@ pub enum Error {
     /// A source broke while it was being read.
     #[error(transparent)]
     Read(#[from] rngcrush_core::ReadError),
+    /// A plug-in cannot be loaded, or its process died.
+    #[error("{0}")]
+    Plugin(String),
     /// TestU01 is not in this build, or its process died.
     #[error(transparent)]
     TestU01(rngcrush_testu01::Error),

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use rngcrush_core::{BLOCK, ReadError, Statistic, Stream, TestResult, View};
+use rngcrush_sources::command::Ending;
 use rngcrush_store::{JobKey, Record, State, digest};
 
 use crate::batteries::Estimate;
-use crate::{Battery, Error, Subject, machine};
+use crate::{Battery, Error, Subject, machine, plugin};
 
 /// One battery on one view and seed of one subject.
 #[derive(Clone)]
@@ -100,16 +101,28 @@ impl Job {
 
     /// Runs it, going on from an `earlier` record of the same job if the build and the stream are unchanged. Says too
     /// whether that record was whole, so that nothing ran. What goes wrong is in the record's state.
-    pub fn run(&self, earlier: Option<Record>, watch: &dyn Watch) -> (Record, bool) {
-        let mut record = Record::new(self.key(), machine::origin());
-        let ran = self.fill(&mut record, earlier, watch);
+    pub fn run(&self, mut earlier: Option<Record>, watch: &dyn Watch) -> (Record, bool) {
+        if let Some(ran) = plugin::run_apart(self, &mut earlier, watch) {
+            return ran;
+        }
+        let (mut record, ending) = (Record::new(self.key(), machine::origin()), Ending::default());
+        let ran = self.fill(&mut record, earlier, watch, &ending);
         let reused = record.state == State::Finished;
         record.state = ran.map_or_else(|error| State::Error(error.to_string()), |()| State::Finished);
+        if let (Some(account), Some(shortfall)) = (ending.account(), record.shortfall()) {
+            record.state = State::Error(format!("{shortfall}; {account}"));
+        }
         (record, reused)
     }
 
-    fn fill(&self, record: &mut Record, earlier: Option<Record>, watch: &dyn Watch) -> Result<(), Error> {
-        let mut stream = Stream::new(self.subject.open(self.seed, self.view)?, watch.threads());
+    fn fill(
+        &self,
+        record: &mut Record,
+        earlier: Option<Record>,
+        watch: &dyn Watch,
+        ending: &Ending,
+    ) -> Result<(), Error> {
+        let mut stream = Stream::new(self.subject.open_watched(self.seed, self.view, ending)?, watch.threads());
         record.fingerprint = digest(bytemuck::cast_slice(stream.peek(BLOCK)?));
         if self.subject.is_read_once() {
             // Nothing but its start tells one pipe's stream from another's.

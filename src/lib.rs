@@ -20,6 +20,7 @@ mod error;
 mod job;
 mod machine;
 mod plan;
+pub mod plugin;
 mod schedule;
 pub mod seeds;
 mod subject;

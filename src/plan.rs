@@ -85,12 +85,20 @@ fn cross(battery: &Battery, subjects: Vec<Subject>, campaign: &Campaign) -> Resu
         return usage("nothing to test: name a generator or a file, or give --all".into());
     }
     if !campaign.seeds.is_empty() && !subjects.iter().any(|subject| subject.is_seeded()) {
-        return usage("files have no seeds; leave out --seed and --seeds".into());
+        return usage("files have no seeds, nor have commands without {seed}; leave out --seed and --seeds".into());
     }
     let seeds = if campaign.seeds.is_empty() { &seeds::DEFAULT[..] } else { &campaign.seeds };
     let seeds = distinct(seeds.iter().copied().map(Some), |seed| *seed);
     let mut jobs = Vec::new();
     for subject in subjects {
+        let is_of_unknown_width = matches!(*subject, Subject::Program { .. }) && subject.width().is_none();
+        if is_of_unknown_width && campaign.views.is_empty() && battery.suite().default_views(Some(64)) != [View::Full] {
+            return usage(format!(
+                "give the --width of the outputs of `{}`, such as 32 or 64; --view full would do without, but hides \
+                 flaws in the low bits",
+                subject.name()
+            ));
+        }
         let views =
             if campaign.views.is_empty() { battery.suite().default_views(subject.width()) } else { &campaign.views };
         let views = distinct(views.iter().copied(), |view| *view);

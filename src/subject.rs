@@ -1,13 +1,21 @@
 //! What is tested.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use rngcrush_core::{Source, View, Viewed};
+use rngcrush_core::{ReadError, Source, View, Viewed};
 use rngcrush_generators::Entry;
+use rngcrush_sources::adapters::{self, rand_core};
+use rngcrush_sources::command::{Ending, Program};
 use rngcrush_sources::file::{Input, Options, Order};
+use rngcrush_sources::interleave::{Interleave, Rule};
 use rngcrush_store::digest;
 
 use crate::Error;
+use crate::plugin::PluginFile;
+
+/// Starts a stream of whole outputs from a seed.
+type Opener = Arc<dyn Fn(u64) -> Result<Box<dyn Source>, ReadError> + Send + Sync>;
 
 /// A generator or a file, which gives one stream for each view and seed.
 #[non_exhaustive]
@@ -23,6 +31,44 @@ pub enum Subject {
         /// The opened file.
         input: Input,
     },
+    /// A program, started once a job.
+    Program {
+        /// The command.
+        program: Program,
+        /// How its output is read.
+        options: Options,
+        /// How its numbers are laid end to end.
+        order: Order,
+    },
+    /// A shared library, whose jobs each run in a process of their own.
+    Plugin(PluginFile),
+    /// A generator in the caller's own code.
+    Custom {
+        /// Its name in results.
+        name: String,
+        /// The bits in an output.
+        width: u32,
+        /// Tells this version of it from others.
+        hash: Option<String>,
+        /// Starts its stream of whole outputs from a seed.
+        open: Opener,
+    },
+    /// Several streams of one generator, an output from each in turn.
+    Interleaved {
+        /// Its name in results.
+        name: String,
+        /// The generator.
+        inner: Box<Subject>,
+        /// How the streams are related.
+        interleave: Interleave,
+    },
+    /// Something that could not be opened. It has one job, which ends with this error while the others go on.
+    Unusable {
+        /// Its name in results.
+        name: String,
+        /// The error.
+        cause: String,
+    },
 }
 
 impl Subject {
@@ -33,15 +79,85 @@ impl Subject {
 
     /// A file, or standard input for `-`, for a battery that reads bits in this `order`.
     pub fn file(path: &Path, options: Options, order: Order) -> Result<Self, Error> {
-        let name = if path == Path::new("-") { "stdin".into() } else { path.display().to_string() };
-        Ok(Self::File { name, input: Input::open(path, &options, order)?, options })
+        let input = Input::open(path, &options, order)?;
+        Ok(Self::File { name: input.name().into(), input, options })
+    }
+
+    /// A program whose output is read as a file with these `options` is.
+    pub fn program(program: Program, options: Options, order: Order) -> Result<Self, Error> {
+        options.check().map_err(Error::Usage)?;
+        Ok(Self::Program { program, options, order })
+    }
+
+    /// The plug-in at `path`. Only `worker` ever loads it: an `rngcrush` executable, or any that answers the argument
+    /// [`plugin::WORKER_COMMAND`](crate::plugin::WORKER_COMMAND) by calling [`plugin::serve`](crate::plugin::serve).
+    pub fn plugin(path: &Path, worker: &Path) -> Result<Self, Error> {
+        Ok(Self::Plugin(PluginFile::examine(path, worker)?))
+    }
+
+    /// A generator with outputs of `width` bits. From each seed, `start` makes a closure that gives the next output.
+    pub fn from_fn<F: FnMut() -> u64 + Send + 'static>(
+        name: &str,
+        width: u32,
+        start: impl Fn(u64) -> F + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        if !(1..=64).contains(&width) {
+            return Err(Error::Usage(format!("outputs have from 1 to 64 bits, not {width}")));
+        }
+        Ok(Self::custom(name, width, move |seed| adapters::from_fn(width, start(seed))))
+    }
+
+    /// A `rand_core` generator, which `start` makes from each seed; `SeedableRng::seed_from_u64` will do. `width` is
+    /// the generator's own: 32 to call `next_u32`, or 64 to call `next_u64`.
+    pub fn from_rng<R: rand_core::Rng + Send + 'static>(
+        name: &str,
+        width: u32,
+        start: impl Fn(u64) -> R + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        if width != 32 && width != 64 {
+            return Err(Error::Usage(format!("a rand_core generator has outputs of 32 or 64 bits, not {width}")));
+        }
+        Ok(Self::custom(name, width, move |seed| adapters::from_rng(width, start(seed))))
+    }
+
+    fn custom(name: &str, width: u32, open: impl Fn(u64) -> Box<dyn Source> + Send + Sync + 'static) -> Self {
+        Self::Custom { name: name.into(), width, hash: None, open: Arc::new(move |seed| Ok(open(seed))) }
+    }
+
+    /// Several of this generator's streams as one.
+    pub fn interleaved(mut self, interleave: Interleave) -> Result<Self, Error> {
+        let refuse = |need: &str| Error::Usage(format!("--interleave needs {need}, which {} lacks", self.name()));
+        let can_jump = match &self {
+            Self::Unusable { .. } => return Ok(self),
+            Self::Interleaved { .. } => return Err(refuse("a single stream")),
+            Self::Program { program, .. } if !program.takes_seed() => return Err(refuse("{seed} in the command")),
+            Self::File { .. } => return Err(refuse("seeds")),
+            Self::Generator(entry) => entry.jump != rngcrush_generators::Jump::None,
+            Self::Plugin(file) => file.can_jump,
+            Self::Program { .. } => false,
+            Self::Custom { open, .. } => open(crate::seeds::DEFAULT[0])?.fork().is_some(),
+        };
+        if matches!(interleave.rule, Rule::Jump(_)) && !can_jump {
+            return Err(refuse("jump-ahead for the rule jump"));
+        }
+        interleave.check(self.width().ok_or_else(|| refuse("--width"))?).map_err(Error::Usage)?;
+        if let Self::Program { order, .. } = &mut self {
+            // That is how the streams are taken apart again.
+            *order = Order::LowestFirst;
+        }
+        Ok(Self::Interleaved { name: format!("{} ({interleave})", self.name()), inner: Box::new(self), interleave })
     }
 
     /// Its name in results.
     pub fn name(&self) -> &str {
         match self {
             Self::Generator(entry) => &entry.name,
-            Self::File { name, .. } => name,
+            Self::Program { program, .. } => program.line(),
+            Self::Plugin(file) => &file.name,
+            Self::File { name, .. }
+            | Self::Custom { name, .. }
+            | Self::Interleaved { name, .. }
+            | Self::Unusable { name, .. } => name,
         }
     }
 
@@ -50,21 +166,31 @@ impl Subject {
         match self {
             Self::Generator(entry) => Some(entry.width),
             Self::File { input, .. } => input.width(),
+            Self::Program { options, .. } => options.kept_width(),
+            Self::Plugin(file) => Some(file.width),
+            Self::Custom { width, .. } => Some(*width),
+            Self::Interleaved { inner, .. } => inner.width(),
+            Self::Unusable { .. } => None,
         }
     }
 
     /// How many bits it has in `view`, if it is known to end.
     pub fn bits(&self, view: View) -> Option<u64> {
         match self {
-            Self::Generator(_) => None,
             Self::File { input, .. } if view == View::Full => input.length(),
             Self::File { input, .. } => Some(input.length()? / u64::from(input.width()?) * 32),
+            Self::Unusable { .. } => Some(0),
+            _ => None,
         }
     }
 
     /// Whether it takes seeds.
     pub fn is_seeded(&self) -> bool {
-        matches!(self, Self::Generator(_))
+        match self {
+            Self::File { .. } | Self::Unusable { .. } => false,
+            Self::Program { program, .. } => program.takes_seed(),
+            _ => true,
+        }
     }
 
     /// Whether it gives only one stream, as a pipe does.
@@ -74,10 +200,13 @@ impl Subject {
 
     /// Tells this version of it from others of the same name.
     pub(crate) fn hash(&self) -> Option<String> {
+        let with = |hash, options| Some(digest(&serde_json::to_vec(&(hash, options)).expect("options are plain data")));
         match self {
-            Self::File { input, options, .. } if !input.is_read_once() => {
-                Some(digest(&serde_json::to_vec(&(input.sha256(), options)).expect("options are plain data")))
-            }
+            Self::File { input, options, .. } if !input.is_read_once() => with(input.sha256(), options),
+            Self::Program { program, options, .. } => with(Some(program.sha256()), options),
+            Self::Plugin(file) => Some(file.hash.clone()),
+            Self::Custom { hash, .. } => hash.clone(),
+            Self::Interleaved { inner, .. } => inner.hash(),
             _ => None,
         }
     }
@@ -86,7 +215,8 @@ impl Subject {
     pub(crate) fn seconds_per_word(&self) -> f64 {
         match self {
             Self::Generator(entry) => entry.nanos_per_word * 1e-9,
-            Self::File { .. } => 1e-9,
+            Self::Interleaved { inner, .. } => inner.seconds_per_word() + 1e-9,
+            _ => 1e-9,
         }
     }
 
@@ -95,6 +225,7 @@ impl Subject {
         let name = self.name();
         match (self, self.width()) {
             (Self::Generator(_), _) => self.open(seed, view).map(drop),
+            (Self::Unusable { .. }, _) => Ok(()),
             (_, width) if view.fits(width.unwrap_or(0)) => Ok(()),
             (_, None) => Err(Error::Usage(format!("view {view} of {name} needs --width 32 or --width 64"))),
             (_, Some(width)) => Err(Error::Usage(format!("{name} has {width}-bit numbers, so it has no view {view}"))),
@@ -103,9 +234,28 @@ impl Subject {
 
     /// Its stream for `seed`, in `view`.
     pub(crate) fn open(&self, seed: Option<u64>, view: View) -> Result<Box<dyn Source>, Error> {
-        match self {
-            Self::Generator(entry) => Ok(entry.open(seed.unwrap_or_default(), view)?),
-            Self::File { input, .. } => Ok(Viewed::wrap(input.source()?, input.width().unwrap_or(0), view)),
-        }
+        self.open_watched(seed, view, &Ending::default())
+    }
+
+    /// The same; if a program's output ends, `ending` learns how.
+    pub(crate) fn open_watched(
+        &self,
+        seed: Option<u64>,
+        view: View,
+        ending: &Ending,
+    ) -> Result<Box<dyn Source>, Error> {
+        let (seed, width) = (seed.unwrap_or_default(), self.width().unwrap_or(0));
+        let outputs = match self {
+            Self::Generator(entry) => return Ok(entry.open(seed, view)?),
+            Self::File { input, .. } => input.source()?,
+            Self::Program { program, options, order } => program.start(seed, options, *order, ending)?,
+            Self::Custom { open, .. } => open(seed)?,
+            Self::Interleaved { inner, interleave, .. } => interleave.open(seed, width, |seed| {
+                inner.open_watched(Some(seed), View::Full, ending).map_err(|error| ReadError::Broken(error.to_string()))
+            })?,
+            Self::Plugin(_) => return Err(Error::Plugin("a plug-in is read only in its own process".into())),
+            Self::Unusable { cause, .. } => return Err(ReadError::Broken(cause.clone()).into()),
+        };
+        Ok(Viewed::wrap(outputs, width, view))
     }
 }

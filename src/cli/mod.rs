@@ -63,6 +63,8 @@ enum Command {
     Summarize(summarize::Arguments),
     #[command(name = Engine::WORKER_COMMAND, hide = true)]
     Testu01Worker,
+    #[command(name = rngcrush::plugin::WORKER_COMMAND, hide = true)]
+    PluginWorker,
 }
 
 fn run(command: Command) -> Status {
@@ -76,6 +78,7 @@ fn run(command: Command) -> Status {
         Command::Nist(arguments) => arguments.run(),
         Command::Speed(arguments) => arguments.run(),
         Command::Summarize(arguments) => arguments.run(),
+        Command::PluginWorker => Ok(rngcrush::plugin::serve().map(|()| ExitCode::SUCCESS)?),
         Command::Testu01Worker => Ok(Engine::serve().map(|()| ExitCode::SUCCESS)?),
     }
 }

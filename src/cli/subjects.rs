@@ -1,9 +1,15 @@
 //! The flags that say what is tested.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use rngcrush::sources::file::Options;
+use rngcrush::report::text::printable;
+use rngcrush::sources::command::{DEFAULT_PATIENCE, Program};
+use rngcrush::sources::file::{BitRange, Endian, Form, Options};
+use rngcrush::sources::interleave::{Interleave, Rule};
 use rngcrush::{Battery, Error, Subject, generators};
+
+const READING: &str = "How files and programs are read";
 
 #[derive(clap::Args)]
 #[group(id = "subjects")]
@@ -18,25 +24,126 @@ pub struct Arguments {
     /// Files, each judged on its own; - is stdin
     #[arg(long, value_name = "FILE", num_args = 1..)]
     input: Vec<PathBuf>,
-    /// The width of a file's numbers
-    #[arg(long, value_name = "BITS", value_parser = clap::value_parser!(u32).range(1..=64))]
+    /// A program that writes raw bytes, such as './mine {seed}'; started without a shell, once a job
+    #[arg(long, value_name = "COMMAND")]
+    cmd: Vec<String>,
+    /// A shared library with the interface of rngcrush.h
+    #[arg(long, value_name = "LIBRARY")]
+    plugin: Vec<PathBuf>,
+    /// Test K related streams of each generator as one, an output from each in turn
+    #[arg(long, value_name = "K")]
+    interleave: Option<u32>,
+    /// How they are related: consecutive seeds, seeds stride:N apart, flip one bit of the seed, or jump[:N] outputs
+    /// apart [default: consecutive]
+    #[arg(long, value_name = "RULE", requires = "interleave")]
+    interleave_rule: Option<Rule>,
+
+    /// The width of the numbers
+    #[arg(long, value_name = "BITS", value_parser = clap::value_parser!(u32).range(1..=64), help_heading = READING)]
     width: Option<u32>,
+    /// Keep only these bits of each number; bit 0 is the lowest
+    #[arg(long, value_name = "LO-HI", help_heading = READING)]
+    bits: Option<BitRange>,
+    /// The order of a number's bytes: little or big [default: little]
+    #[arg(long, value_name = "ORDER", help_heading = READING)]
+    endian: Option<Endian>,
+    /// A table's column, by name or from 1; or all, to read row after row
+    #[arg(long, value_name = "NAME|N", help_heading = READING)]
+    column: Option<String>,
+    /// One of raw, bits, hex, integers, words, binary, floats and dieharder [default: what the content shows]
+    #[arg(long, value_name = "FORM", help_heading = READING)]
+    input_format: Option<Form>,
+    /// How long a program may write nothing before it counts as stalled, such as 90s or 5m [default: 30s]
+    #[arg(long, value_name = "DURATION", requires = "cmd", value_parser = patience, help_heading = READING)]
+    timeout: Option<Duration>,
+}
+
+fn patience(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().map(Duration::from_secs);
+    let patience = seconds.or_else(|_| humantime::parse_duration(text)).map_err(|error| error.to_string())?;
+    if patience < Duration::from_millis(1) { Err("it must be at least 1ms".into()) } else { Ok(patience) }
 }
 
 impl Arguments {
+    /// A file, program or plug-in that cannot be opened spoils only its own job, unless there is no other.
     pub fn open(self, battery: &Battery) -> Result<Vec<Subject>, Error> {
-        let options = Options { width: self.width, ..Options::default() };
-        let file = |path: &Path| Subject::file(path, options.clone(), battery.suite().order());
-        let named = |name: &String| match Subject::generator(name) {
-            Err(_) if name == "-" || Path::new(name).exists() => file(Path::new(name)),
-            found => found,
+        let (options, order) = (self.options(), battery.suite().order());
+        options.check().map_err(Error::Usage)?;
+        let contenders = generators::contenders().into_iter().filter(|_| self.all);
+        let mut subjects: Vec<_> = contenders.map(Subject::Generator).collect();
+        let mut has_readers = !self.input.is_empty() || !self.cmd.is_empty();
+        let file = |path: &Path| match Subject::file(path, options.clone(), order) {
+            Err(Error::File(error)) => Ok(Subject::Unusable { name: error.name, cause: error.cause }),
+            opened => opened,
         };
-        let contenders = generators::contenders().into_iter().filter(|_| self.all).map(Subject::Generator).map(Ok);
-        let subjects = contenders.chain(self.names.iter().map(named)).chain(self.input.iter().map(|path| file(path)));
-        let subjects = subjects.collect::<Result<Vec<_>, _>>()?;
-        if self.width.is_some() && subjects.iter().all(|subject| matches!(subject, Subject::Generator(_))) {
-            return Err(Error::Usage("--width applies to files; a built-in generator knows its own".into()));
+        for name in &self.names {
+            subjects.push(match Subject::generator(name) {
+                Err(_) if name == "-" || Path::new(name).exists() => {
+                    has_readers = true;
+                    file(Path::new(name))
+                }
+                found => found,
+            }?);
         }
-        Ok(subjects)
+        if let Some(flag) = self.reading_flag().filter(|_| !has_readers) {
+            return Err(Error::Usage(format!(
+                "{flag} applies to files and --cmd; other generators know their outputs"
+            )));
+        }
+        for path in &self.input {
+            subjects.push(file(path)?);
+        }
+        for line in &self.cmd {
+            subjects.push(match Program::new(line, self.timeout.unwrap_or(DEFAULT_PATIENCE)) {
+                Ok(program) => Subject::program(program, options.clone(), order)?,
+                Err(cause) => Subject::Unusable { name: line.clone(), cause },
+            });
+        }
+        for path in &self.plugin {
+            let worker = std::env::current_exe().map_err(|error| Error::Plugin(error.to_string()))?;
+            subjects.push(match Subject::plugin(path, &worker) {
+                Err(Error::Plugin(cause)) => Subject::Unusable { name: path.display().to_string(), cause },
+                opened => opened?,
+            });
+        }
+        refuse_if_all_unusable(&subjects)?;
+        subjects.iter().for_each(say_how_it_is_read);
+        let Some(streams) = self.interleave else { return Ok(subjects) };
+        let interleave = Interleave { streams, rule: self.interleave_rule.unwrap_or_default() };
+        subjects.into_iter().map(|subject| subject.interleaved(interleave)).collect()
+    }
+
+    fn options(&self) -> Options {
+        let Self { width, bits, endian, input_format: format, .. } = *self;
+        Options { width, bits, endian, column: self.column.clone(), format }
+    }
+
+    /// The first flag given that says how to read.
+    fn reading_flag(&self) -> Option<&'static str> {
+        let given = [
+            self.width.map(|_| "--width"),
+            self.bits.map(|_| "--bits"),
+            self.endian.map(|_| "--endian"),
+            self.column.as_ref().map(|_| "--column"),
+            self.input_format.map(|_| "--input-format"),
+        ];
+        given.into_iter().flatten().next()
+    }
+}
+
+fn refuse_if_all_unusable(subjects: &[Subject]) -> Result<(), Error> {
+    let error = |subject: &Subject| match subject {
+        Subject::Unusable { name, cause } => Some(format!("{name}: {cause}")),
+        _ => None,
+    };
+    match subjects.iter().map(error).collect::<Option<Vec<_>>>() {
+        Some(errors) if !errors.is_empty() => Err(Error::Usage(errors.join("\nerror: "))),
+        _ => Ok(()),
+    }
+}
+
+fn say_how_it_is_read(subject: &Subject) {
+    if let Subject::File { name, input, .. } = subject {
+        eprintln!("{}", printable(&format!("Reading {name} as {input}.")));
     }
 }

@@ -3,6 +3,8 @@
 mod campaign;
 mod emit;
 mod harness;
+mod input;
 mod nist;
+mod own_generators;
 mod refusals;
 mod speed;

@@ -1,6 +1,8 @@
 //! Child processes that cannot outlive this one, and whose last words are kept.
 
+use std::fs::File;
 use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::{self, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -79,6 +81,16 @@ impl Drop for Child {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+/// In a worker: takes standard output for itself, and sends whatever else prints there to standard error.
+pub fn private_stdout() -> io::Result<File> {
+    let private = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: both descriptors are open, and stay so.
+    if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(private.into())
 }
 
 fn keep_tail(mut stderr: impl Read, tail: &Mutex<Vec<u8>>) {

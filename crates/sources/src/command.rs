@@ -7,10 +7,9 @@ use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdout, Command, Stdio};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use rngcrush_core::{ReadError, Source};
-use serde::{Deserialize, Serialize};
 
 use crate::Order;
 use crate::bytes::{broken, enlarge_pipe};
@@ -27,13 +26,15 @@ pub const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
 /// How long a program gets to exit once it has closed its output.
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
 
-/// A command line, in which `{seed}` stands for the seed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A command line, in which `{seed}` stands for the seed, and the version of the files that it names.
+#[derive(Clone, Debug)]
 pub struct Program {
     line: String,
     words: Vec<String>,
-    /// How long it may write nothing.
-    pub patience: Duration,
+    patience: Duration,
+    sha256: String,
+    /// The program and any script that it interprets, and when each was last changed.
+    code: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
 /// Learns how a program's output ended. Reading runs ahead of the tests, so a clean end is an error only to a caller
@@ -49,17 +50,29 @@ impl Ending {
 }
 
 impl Program {
-    /// Splits `line` into words, with a shell's quoting but none of its expansions.
-    pub fn parse(line: &str) -> Result<Self, String> {
-        let words = shlex::split(line).ok_or_else(|| format!("the command `{line}` has an unclosed quote"))?;
-        if words.is_empty() {
-            return Err("the command is empty".into());
-        }
+    /// Splits `line` into words, with a shell's quoting but none of its expansions, and finds the program. It counts as
+    /// stalled when it writes nothing for as long as `patience`.
+    pub fn new(line: &str, patience: Duration) -> Result<Self, String> {
+        let words = shlex::split(line).ok_or("the command has an unclosed quote")?;
+        let name = words.first().ok_or("the command is empty")?;
         let is_operator = |word: &str| ["|", "||", "&&", ";", "&", "<", ">", ">>", "2>", "2>&1"].contains(&word);
         if let Some(operator) = words.iter().find(|word| is_operator(word) && line.contains(&format!(" {word}"))) {
             return Err(format!("a command runs without a shell, so `{operator}` has no meaning; use sh -c \"...\""));
         }
-        Ok(Self { line: line.into(), words, patience: DEFAULT_PATIENCE })
+        let program = (!name.contains(SEED)).then(|| locate(name)).transpose()?;
+        let arguments = || words[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
+        let digest = |path| File::open(path).and_then(sha256).ok();
+        let digests: String = program.clone().into_iter().chain(arguments()).filter_map(digest).collect();
+        let sha256 = sha256(digests.as_bytes()).map_err(|error| error.to_string())?;
+        // Other files may be ones that the program writes.
+        let script = arguments().next().filter(|_| !name.contains('/'));
+        let code = program.into_iter().chain(script).map(|path| (path.clone(), last_change(&path))).collect();
+        Ok(Self { line: line.into(), words, patience, sha256, code })
+    }
+
+    /// The command as it was given.
+    pub fn line(&self) -> &str {
+        &self.line
     }
 
     /// Whether `{seed}` occurs in it.
@@ -67,15 +80,10 @@ impl Program {
         self.line.contains(SEED)
     }
 
-    /// A SHA-256 of the program's file and of every file that its arguments name, such as a script.
-    ///
-    /// Words with `{seed}` are left out, so that all seeds share it. The error says why the program cannot start.
-    pub fn sha256(&self) -> Result<String, String> {
-        let program = Some(&self.words[0]).filter(|name| !name.contains(SEED)).map(|name| locate(name)).transpose()?;
-        let arguments = self.words[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
-        let digests: String =
-            program.into_iter().chain(arguments).filter_map(|path| File::open(path).and_then(sha256).ok()).collect();
-        sha256(digests.as_bytes()).map_err(|error| error.to_string())
+    /// A SHA-256 of the program's file and of every file that is an argument, such as a script. Words with `{seed}` are
+    /// left out, so that all seeds share it.
+    pub fn sha256(&self) -> &str {
+        &self.sha256
     }
 
     /// Starts the program, and reads its output as a file with these `options` is read. Dropping the source ends it.
@@ -86,6 +94,9 @@ impl Program {
         order: Order,
         ending: &Ending,
     ) -> Result<Box<dyn Source>, ReadError> {
+        if let Some((path, _)) = self.code.iter().find(|(path, changed)| last_change(path) != *changed) {
+            return Err(broken(format!("{} has changed since the run began", path.display())));
+        }
         let words: Vec<_> = self.words.iter().map(|word| word.replace(SEED, &seed.to_string())).collect();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::piped());
@@ -99,10 +110,8 @@ impl Program {
     }
 }
 
-impl fmt::Display for Program {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.line)
-    }
+fn last_change(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 fn locate(name: &str) -> Result<PathBuf, String> {

@@ -102,6 +102,11 @@ impl Input {
         Ok(Self { name, options: options.clone(), order, reading, origin, digest })
     }
 
+    /// Its path, or `stdin`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The form that is read.
     pub fn form(&self) -> Form {
         self.reading.form
