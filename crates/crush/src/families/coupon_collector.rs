@@ -1,9 +1,9 @@
-use fearless_simd::{Simd, i32x16, prelude::*};
+use fearless_simd::{Simd, i8x64, prelude::*, u64x8};
 use rngcrush_core::{ReadError, Statistic, Stream};
 
 use crate::family::parameters;
 use crate::goodness::Classes;
-use crate::reals::flags::{flags, load};
+use crate::reals::flags::load;
 use crate::reals::laws::occupancy;
 use crate::reals::segments::{Rule, count_segments};
 use crate::reals::{replicate, symbol};
@@ -44,14 +44,20 @@ impl CouponCollector {
     }
 }
 
-/// Collections of 2^`BITS` symbols. With no bits there is no index, and `d` may be anything.
-struct Collections<const BITS: usize>(CouponCollector);
+/// Collections of 2^`BITS` symbols, whose sets of places fill `VECTORS` vectors. With no bits the index is not used,
+/// and `d` may be anything.
+struct Collections<const BITS: u32, const VECTORS: usize>(CouponCollector);
 
-impl<const BITS: usize> Rule for Collections<BITS> {
+impl<const BITS: u32, const VECTORS: usize> Rule for Collections<BITS, VECTORS>
+where
+    [[u64; 8]; VECTORS]: bytemuck::Pod,
+{
     /// The set of symbols seen, and the draws.
     type Open = (u64, usize);
-    /// For 64 words, each bit of their symbols.
-    type Entry = [u64; BITS];
+    /// For 64 words, the set of places of each symbol. Four symbols are listed twice.
+    type Entry = [[u64; 8]; VECTORS];
+    const WORDS_PER_ENTRY: usize = 64;
+    const CHAINS: usize = 8;
 
     #[inline(always)]
     fn feed(&self, (seen, draws): &mut Self::Open, word: u32) -> Option<usize> {
@@ -61,40 +67,43 @@ impl<const BITS: usize> Rule for Collections<BITS> {
     }
 
     #[inline(always)]
-    fn index<S: Simd>(&self, simd: S, words: &[u32], index: &mut Vec<Self::Entry>) {
-        index.resize(words.len() / 64, [0; BITS]);
-        for (planes, block) in index.iter_mut().zip(words.as_chunks::<64>().0) {
-            let mut found = [0; BITS];
-            for (plane, shift) in found.iter_mut().zip(self.0.r..) {
-                *plane = flags(
-                    #[inline(always)]
-                    |at| (load(simd, block, at) << shift).bitcast::<i32x16<S>>().simd_lt(0),
-                );
+    fn index<S: Simd>(&self, simd: S, words: &[u32], index: &mut [Self::Entry]) {
+        let r = self.0.r;
+        for (entry, block) in index.iter_mut().zip(words.as_chunks::<64>().0) {
+            let low = (load(simd, block, 0) << r >> 24).relaxed_narrow(load(simd, block, 16) << r >> 24);
+            let high = (load(simd, block, 32) << r >> 24).relaxed_narrow(load(simd, block, 48) << r >> 24);
+            let mut bytes = low.relaxed_narrow(high).bitcast::<i8x64<S>>();
+            let mut places = [u64x8::splat(simd, u64::MAX); VECTORS];
+            for bit in 0..BITS {
+                let plane = bytes.simd_lt(0).to_bitmask();
+                for (vector, places) in places.iter_mut().enumerate() {
+                    let flips = u64x8::from_fn(simd, |lane| ((8 * vector + lane) as u64 >> bit & 1).wrapping_neg());
+                    *places &= flips ^ plane;
+                }
+                bytes += bytes;
             }
-            *planes = found;
+            for (entry, places) in entry.iter_mut().zip(places) {
+                places.store_array(entry);
+            }
         }
     }
 
-    /// The bit planes of the next 64 words give the places of each symbol. The collection ends at the last of their
-    /// first places.
+    /// The collection ends at the last of the symbols' first places in the next 64 words.
     #[inline(always)]
-    fn look_up<S: Simd>(&self, _: S, index: &[Self::Entry], start: usize) -> Option<(usize, usize)> {
+    fn look_up<S: Simd>(&self, simd: S, index: &[Self::Entry], start: usize) -> Option<(usize, usize)> {
         if BITS == 0 {
             return None;
         }
-        let (blocks, offset) = (&index[start / 64..][..2], start % 64);
-        let mut planes = [0; BITS];
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            *plane = blocks[0][bit] >> offset | blocks[1][bit] << 1 << (63 - offset);
+        let (entries, offset) = (&index[start / 64..start / 64 + 2], (start % 64) as u32);
+        let mut needed = u64x8::splat(simd, 0);
+        for (own, next) in entries[0].iter().zip(&entries[1]) {
+            let places =
+                u64x8::load_array_ref(simd, own) >> offset | u64x8::load_array_ref(simd, next) << 1 << (63 - offset);
+            needed |= places ^ (places - 1);
         }
-        let mut needed = 0;
-        for symbol in 0..1 << BITS {
-            let mut places = u64::MAX;
-            for (bit, plane) in planes.iter().enumerate() {
-                places &= if symbol >> bit & 1 == 1 { *plane } else { !plane };
-            }
-            needed |= places ^ places.wrapping_sub(1);
-        }
+        let (low, high) = needed.split();
+        let (low, high) = (low | high).split();
+        let needed = (low | high)[0] | (low | high)[1];
         let draws = 64 - needed.leading_zeros() as usize;
         Some((draws.min(MOST_DRAWS + 1), draws.min(MOST_DRAWS)))
     }
@@ -125,10 +134,10 @@ impl Family for CouponCollector {
         let (n, cap) = (self.n, self.n * MOST_DRAWS as u64);
         replicate(NAME, self.reps, &self.classes(), || {
             let cells = match self.d {
-                4 if self.r <= 30 => count_segments(stream, &Collections::<2>(*self), n, cap),
-                8 if self.r <= 29 => count_segments(stream, &Collections::<3>(*self), n, cap),
-                16 if self.r <= 28 => count_segments(stream, &Collections::<4>(*self), n, cap),
-                _ => count_segments(stream, &Collections::<0>(*self), n, cap),
+                4 => count_segments(stream, &Collections::<2, 1>(*self), n, cap),
+                8 => count_segments(stream, &Collections::<3, 1>(*self), n, cap),
+                16 => count_segments(stream, &Collections::<4, 2>(*self), n, cap),
+                _ => count_segments(stream, &Collections::<0, 1>(*self), n, cap),
             };
             Ok(Ok(cells?.expect("no collection is longer than the most draws")))
         })

@@ -6,7 +6,7 @@ use rngcrush_math::dispatch;
 
 use crate::family::parameters;
 use crate::goodness::{Classes, MIN_EXPECTED};
-use crate::reals::flags::{Interval, flags, load};
+use crate::reals::flags::{Interval, flags, list_ones, load};
 use crate::reals::{Counted, open_ended, replicate};
 use crate::{Demand, Family};
 
@@ -57,13 +57,13 @@ impl Gap {
     }
 
     fn count(&self, stream: &mut Stream, interval: Interval, last: usize) -> Result<Counted, ReadError> {
-        let summarise = |places: &mut Vec<u32>, words: &[u32]| {
+        let summarise = |scratch: &mut Vec<u32>, words: &[u32]| {
             dispatch!(simd => match 64.0 * self.chance() {
-                ..0.3 => inner_gaps::<_, 2>(simd, interval, last, words, places),
-                ..1.2 => inner_gaps::<_, 4>(simd, interval, last, words, places),
-                ..2.5 => inner_gaps::<_, 6>(simd, interval, last, words, places),
-                ..5.0 => inner_gaps::<_, 9>(simd, interval, last, words, places),
-                _ => inner_gaps::<_, 14>(simd, interval, last, words, places),
+                ..0.3 => inner_gaps::<_, 2>(simd, interval, last, words, scratch),
+                ..1.2 => inner_gaps::<_, 4>(simd, interval, last, words, scratch),
+                ..2.5 => inner_gaps::<_, 6>(simd, interval, last, words, scratch),
+                ..5.0 => inner_gaps::<_, 9>(simd, interval, last, words, scratch),
+                _ => inner_gaps::<_, 14>(simd, interval, last, words, scratch),
             })
         };
         let (mut cells, mut left, mut open) = (vec![0; last + 1], self.n, 0);
@@ -101,7 +101,7 @@ impl Gap {
             ControlFlow::Continue(())
         };
         let cap = open_ended(self.n as f64 / self.chance()).cap();
-        Ok(match stream.scan(STRETCH, cap, || vec![0; SPAN + 128], summarise, absorb)? {
+        Ok(match stream.scan(STRETCH, cap, || vec![0; 2 * SPAN + 128], summarise, absorb)? {
             false => Err("values fall in the interval far too seldom"),
             true if left > 0 => Err("one gap is as long as the number of gaps"),
             true => Ok(cells),
@@ -116,28 +116,19 @@ fn inner_gaps<S: Simd, const USUAL: usize>(
     interval: Interval,
     last: usize,
     words: &[u32],
-    places: &mut [u32],
+    scratch: &mut [u32],
 ) -> Inner {
     let mut inner = Inner { hits: None, cells: vec![0; last + 1], count: 0, longest: 0 };
-    let mut len = 0;
+    let ((places, gaps), mut len) = (scratch.split_at_mut(SPAN + 128), 0);
     for (span, mut base) in words.chunks(SPAN).zip((0..).step_by(SPAN)) {
         let (blocks, rest) = span.as_chunks::<64>();
         for block in blocks {
-            let mut hits = flags(
+            let hits = flags(
                 #[inline(always)]
                 |at| interval.hits(load(simd, block, at)),
             );
-            let (count, room) = (hits.count_ones() as usize, &mut places[len..len + 64]);
-            // Writing past the last hit is cheaper than a branch on their number.
-            for place in &mut room[..USUAL] {
-                (*place, hits) = (base + hits.trailing_zeros(), hits & hits.wrapping_sub(1));
-            }
-            let mut slot = USUAL;
-            while hits != 0 {
-                (room[slot], hits) = (base + hits.trailing_zeros(), hits & (hits - 1));
-                slot += 1;
-            }
-            (len, base) = (len + count, base + 64);
+            list_ones::<S, USUAL>(simd, hits, base, &mut places[len..len + 64]);
+            (len, base) = (len + hits.count_ones() as usize, base + 64);
         }
         for (place, _) in (base..).zip(rest).filter(|(_, word)| interval.holds(**word)) {
             places[len] = place;
@@ -147,12 +138,13 @@ fn inner_gaps<S: Simd, const USUAL: usize>(
             let latest = places[len - 1];
             inner.hits = Some((inner.hits.map_or(places[0], |(first, _)| first), latest));
             inner.count += len as u64 - 1;
-            for i in 0..len - 1 {
-                let gap = places[i + 1] - places[i] - 1;
-                (places[i], inner.longest) = (gap.min(last as u32), inner.longest.max(gap));
+            let (gaps, mut longest) = (&mut gaps[..len - 1], inner.longest);
+            for ((gap, place), next) in gaps.iter_mut().zip(&*places).zip(&places[1..]) {
+                (*gap, longest) = ((next - place - 1).min(last as u32), longest.max(next - place - 1));
             }
+            inner.longest = longest;
             let cells = &mut inner.cells[..];
-            places[..len - 1].iter().for_each(|&cell| cells[cell as usize] += 1);
+            gaps.iter().for_each(|&gap| cells[gap as usize] += 1);
             (places[0], len) = (latest, 1);
         }
     }

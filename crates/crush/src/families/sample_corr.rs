@@ -1,9 +1,12 @@
+use fearless_simd::{Simd, prelude::*, u64x8};
 use rngcrush_core::{Cuts, PValue, Piece, ReadError, Statistic, Stream};
 use rngcrush_math::{dispatch, laws};
 
 use crate::family::parameters;
 use crate::goodness::normal_sum;
 use crate::reals::WORDS;
+use crate::reals::flags::load;
+use crate::reals::groups::even_and_odd;
 use crate::{Demand, Family, Words};
 
 /// The serial correlation test (Fishman, 1978).
@@ -30,7 +33,7 @@ impl SampleCorr {
     fn value(&self, stream: &mut Stream) -> Result<f64, ReadError> {
         let (lag, terms) = (self.k as usize, self.n - u64::from(self.k));
         let work = |sum: &mut u128, piece: Piece| {
-            piece.for_each(1, |words| *sum += dispatch!(_ => sum_of_products(words, &words[lag..], self.r)))
+            piece.for_each(1, |words| *sum += dispatch!(simd => sum_of_products(simd, words, lag, self.r)))
         };
         let (sums, _) = stream.pieces(Cuts::samples(terms, 1).overlapping(lag), || 0, work)?;
         stream.read(lag)?;
@@ -41,13 +44,19 @@ impl SampleCorr {
 
 /// The sum modulo 2⁶⁴ and the sum of the high halves together give the whole, for fewer than 2³² terms.
 #[inline(always)]
-fn sum_of_products(a: &[u32], b: &[u32], r: u32) -> u128 {
-    let (mut wrapped, mut high) = (0u64, 0u64);
-    for (a, b) in a.iter().zip(b) {
-        let product = u64::from(a << r) * u64::from(b << r);
-        (wrapped, high) = (wrapped.wrapping_add(product), high + (product >> 32));
+fn sum_of_products<S: Simd>(simd: S, words: &[u32], lag: usize, r: u32) -> u128 {
+    let ((early, early_rest), (late, late_rest)) =
+        (words[..words.len() - lag].as_chunks::<16>(), words[lag..].as_chunks::<16>());
+    let (mut wrapped, mut high) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+    for (a, b) in early.iter().zip(late) {
+        let (a, b) = (even_and_odd(load(simd, a, 0) << r), even_and_odd(load(simd, b, 0) << r));
+        let (even, odd) = (a[0] * b[0], a[1] * b[1]);
+        wrapped += even + odd;
+        high += (even >> 32) + (odd >> 32);
     }
-    (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32))
+    let (wrapped, high) = (wrapped.reduce_sum(), high.reduce_sum());
+    let rest: u128 = early_rest.iter().zip(late_rest).map(|(a, b)| u128::from(a << r) * u128::from(b << r)).sum();
+    (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32)) + rest
 }
 
 impl Family for SampleCorr {

@@ -4,7 +4,7 @@ use rngcrush_math::dispatch;
 
 use crate::family::parameters;
 use crate::goodness::Classes;
-use crate::reals::groups::fold_groups;
+use crate::reals::groups::{even_and_odd, fold_groups};
 use crate::reals::{count_samples, replicate};
 use crate::{Demand, Family, Words};
 
@@ -30,6 +30,7 @@ parameters!(Savir2: reps, n, r, m, t);
 const NAME: &str = "chi-square";
 /// Values less likely than this are counted with the last class, and left out of its expectation.
 const NEGLIGIBLE: f64 = 1e-15;
+const LOW: u64 = u32::MAX as u64;
 
 impl Savir2 {
     /// P(Iₜ = 0), P(Iₜ = 1), …, from P(Iₛ = j) = P(Iₛ = j + 1) + P(Iₛ₋₁ = j) / j.
@@ -63,21 +64,17 @@ impl Savir2 {
             simd,
             (words, self.t as usize),
             cells,
-            u32x16::splat(simd, self.m as u32),
+            [u64x8::splat(simd, self.m); 2],
             #[inline(always)]
-            |bound, words| high_product(words << self.r, bound) + 1,
+            |bounds, words| {
+                let [even, odd] = even_and_odd(words << self.r);
+                // The mask changes nothing, but lets the compiler use the narrow multiplication.
+                [((even * (bounds[0] & LOW)) >> 32) + 1, ((odd * (bounds[1] & LOW)) >> 32) + 1]
+            },
             #[inline(always)]
-            |value, cells| value.min(last).store_array(cells),
+            |[even, odd], cells| (even | odd << 32).bitcast::<u32x16<S>>().min(last).store_array(cells),
         );
     }
-}
-
-/// The high halves of the products: even lanes and odd lanes apart, which is how processors multiply.
-#[inline(always)]
-fn high_product<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> u32x16<S> {
-    const LOW: u64 = u32::MAX as u64;
-    let (a, b) = (a.bitcast::<u64x8<S>>(), b.bitcast::<u64x8<S>>());
-    ((((a & LOW) * (b & LOW)) >> 32) | (((a >> 32) * (b >> 32)) & !LOW)).bitcast()
 }
 
 impl Family for Savir2 {

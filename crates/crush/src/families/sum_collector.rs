@@ -62,6 +62,9 @@ impl Rule for Sums {
     type Open = (u64, usize);
     /// The wrapping sum of all earlier words, without their low bits.
     type Entry = u32;
+    const WORDS_PER_ENTRY: usize = 1;
+    /// Two parses take some thousands of words to meet.
+    const CHAINS: usize = 4;
 
     #[inline(always)]
     fn feed(&self, (sum, terms): &mut Self::Open, word: u32) -> Option<usize> {
@@ -71,18 +74,17 @@ impl Rule for Sums {
     }
 
     #[inline(always)]
-    fn index<S: Simd>(&self, simd: S, words: &[u32], index: &mut Vec<u32>) {
-        index.resize(words.len(), 0);
-        let zero = u32x16::splat(simd, 0);
-        let mut before = zero;
+    fn index<S: Simd>(&self, simd: S, words: &[u32], index: &mut [u32]) {
+        // For each word: itself, the sums of the last 2, 4 and 8 words, and the sum of all.
+        let [mut ones, mut twos, mut fours, mut eights, mut all] = [u32x16::splat(simd, 0); 5];
         for (entries, words) in index.as_chunks_mut::<16>().0.iter_mut().zip(words.as_chunks::<16>().0) {
             let terms = load(simd, words, 0) << self.r >> DROPPED;
-            let mut sums = terms + zero.slide::<15>(terms);
-            sums += zero.slide::<14>(sums);
-            sums += zero.slide::<12>(sums);
-            sums += zero.slide::<8>(sums);
-            (before + sums - terms).store_array(entries);
-            before += sums[15];
+            let two = terms + ones.slide::<15>(terms);
+            let four = two + twos.slide::<14>(two);
+            let eight = four + fours.slide::<12>(four);
+            all += eight + eights.slide::<8>(eight);
+            (ones, twos, fours, eights) = (terms, two, four, eight);
+            (all - terms).store_array(entries);
         }
     }
 

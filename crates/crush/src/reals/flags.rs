@@ -1,6 +1,6 @@
 //! One bit for each word, from a comparison.
 
-use fearless_simd::{Simd, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{Simd, i32x16, mask32x16, prelude::*, u8x64, u32x16};
 
 use super::WORDS;
 
@@ -8,6 +8,26 @@ use super::WORDS;
 #[inline(always)]
 pub fn flags<S: Simd>(test: impl Fn(usize) -> mask32x16<S>) -> u64 {
     test(0).to_bitmask() | test(16).to_bitmask() << 16 | test(32).to_bitmask() << 32 | test(48).to_bitmask() << 48
+}
+
+/// Writes `base` plus the place of each set bit to the start of `room`, and rubbish after them.
+///
+/// It is quick for up to `USUAL` set bits, at most 16: writing too many is cheaper than a branch on their number.
+#[inline(always)]
+pub fn list_ones<S: Simd, const USUAL: usize>(simd: S, mut bits: u64, base: u32, room: &mut [u32]) {
+    #[cfg(target_arch = "x86_64")]
+    if USUAL > 2 && simd.level().as_avx512().is_some() && bits.count_ones() <= 16 {
+        let places = u8x64::from_fn(simd, |place| place as u8).compress(SimdMask::from_bitmask(simd, bits));
+        return (places.widen().0.widen().0 + base).store_slice(&mut room[..16]);
+    }
+    for place in &mut room[..USUAL] {
+        (*place, bits) = (base + bits.trailing_zeros(), bits & bits.wrapping_sub(1));
+    }
+    let mut slot = USUAL;
+    while bits != 0 {
+        (room[slot], bits) = (base + bits.trailing_zeros(), bits & (bits - 1));
+        slot += 1;
+    }
 }
 
 /// The sixteen words from `at`.

@@ -1,11 +1,11 @@
 //! Folds over groups of consecutive words, one group a SIMD lane.
 
-use fearless_simd::{Simd, f64x8, prelude::*, u32x16};
+use fearless_simd::{Simd, f64x8, prelude::*, u32x16, u64x8};
 
 /// Groups folded side by side.
 pub const LANES: usize = 16;
 
-/// A real number a lane.
+/// A real number a lane: the even lanes, then the odd ones.
 pub type Reals<S> = [f64x8<S>; 2];
 
 /// Sets `out[g]` to `finish` of the fold by `step` of the g-th group of `t` words.
@@ -60,15 +60,23 @@ fn pad(rows: &[u32], len: usize, padded: &mut Vec<u32>) {
 pub fn to_reals<S: Simd>(words: u32x16<S>) -> Reals<S> {
     // The last place of this number is worth 2^-32.
     const ANCHOR: f64 = (1 << 20) as f64;
-    let (low, high) = words.widen();
-    [(low | ANCHOR.to_bits()).bitcast::<f64x8<S>>() - ANCHOR, (high | ANCHOR.to_bits()).bitcast::<f64x8<S>>() - ANCHOR]
+    let [even, odd] = even_and_odd(words);
+    [(even | ANCHOR.to_bits()).bitcast::<f64x8<S>>() - ANCHOR, (odd | ANCHOR.to_bits()).bitcast::<f64x8<S>>() - ANCHOR]
+}
+
+/// The even lanes and the odd lanes, widened: cheaper than the two halves, and what processors multiply.
+#[inline(always)]
+pub fn even_and_odd<S: Simd>(words: u32x16<S>) -> [u64x8<S>; 2] {
+    let pairs = words.bitcast::<u64x8<S>>();
+    [pairs & u64::from(u32::MAX), pairs >> 32]
 }
 
 /// Stores a real number a lane.
 #[inline(always)]
 pub fn store_reals<S: Simd>(reals: Reals<S>, out: &mut [f64; LANES]) {
-    reals[0].store_slice(&mut out[..8]);
-    reals[1].store_slice(&mut out[8..]);
+    let (low, high) = reals[0].interleave(reals[1]);
+    low.store_slice(&mut out[..8]);
+    high.store_slice(&mut out[8..]);
 }
 
 /// The first four columns of sixteen rows that start `stride` words apart.

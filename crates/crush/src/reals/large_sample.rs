@@ -7,11 +7,12 @@
 //! exact.
 //!
 //! The expectation takes the values to be spread evenly inside each bin. Where the bins' own fluctuations say
-//! otherwise, as for a generator with few bits, the whole sample is sorted after all. So are small samples.
+//! otherwise, as for a generator with few bits, the whole sample is sorted after all. So are small samples. The keys
+//! for that sort are kept all along only if the words cannot be read again.
 
 use std::sync::Mutex;
 
-use rngcrush_core::{ReadError, Statistic, Stream, Tails};
+use rngcrush_core::{ReadError, Source, Statistic, Stream, Tails};
 use rngcrush_math::memory::Buffer;
 use rngcrush_math::{dispatch, laws};
 
@@ -64,7 +65,7 @@ impl Grid {
 struct Part {
     /// A count may wrap round; the total then falls short.
     bins: Vec<u32>,
-    keys: Buffer<u32>,
+    keys: Option<Buffer<u32>>,
     len: usize,
     ends: Vec<f64>,
 }
@@ -73,8 +74,8 @@ impl Part {
     #[inline(always)]
     fn add(&mut self, grid: Grid, values: &[f64]) {
         const INTEGERS: f64 = (1u64 << 52) as f64;
-        let keys = &mut self.keys[self.len..][..values.len()];
-        self.len += values.len();
+        let mut keys = [0; BATCH];
+        let keys = &mut keys[..values.len()];
         let (scale, last) = (grid.keys(), grid.keys() - 1.0);
         for (key, value) in keys.iter_mut().zip(values) {
             let scaled = value * scale;
@@ -93,6 +94,10 @@ impl Part {
             let fine = key >> (grid.shift - PLACE_BITS);
             let bin = &mut bins[(fine >> PLACE_BITS) as usize];
             *bin = bin.wrapping_add(1 << COUNT_SHIFT | fine & ((1 << PLACE_BITS) - 1));
+        }
+        if let Some(kept) = &mut self.keys {
+            kept[self.len..][..keys.len()].copy_from_slice(keys);
+            self.len += keys.len();
         }
     }
 }
@@ -135,10 +140,20 @@ impl<'a> Sampler<'a> {
 
     /// Reads one sample.
     pub fn sample(&self, stream: &mut Stream) -> Result<Fit, ReadError> {
+        let again = if self.n < BINNED_FROM { None } else { stream.fork() };
+        let fit = match (self.read(stream, again.is_none())?, again) {
+            (None, Some(again)) => self.read(&mut Stream::new(again, stream.threads()), true)?,
+            (fit, _) => fit,
+        };
+        Ok(fit.expect("keys can always be sorted"))
+    }
+
+    /// `None` if the sample must be sorted, and its keys were not kept.
+    fn read(&self, stream: &mut Stream, keep_keys: bool) -> Result<Option<Fit>, ReadError> {
         let Self { n, t, grid, .. } = *self;
         let spare = || self.spare.lock().expect("nothing panics with the lock");
         let init = || {
-            let keys = spare().pop().unwrap_or_else(|| Buffer::zeroed(n as usize));
+            let keys = keep_keys.then(|| spare().pop().unwrap_or_else(|| Buffer::zeroed(n as usize)));
             Part { bins: vec![0; grid.bins as usize], keys, len: 0, ends: Vec::new() }
         };
         let mut parts = stream.samples(n, t, init, |part, words| {
@@ -154,8 +169,8 @@ impl<'a> Sampler<'a> {
             bins.iter_mut().zip(&part.bins).for_each(|(sum, bin)| *sum = sum.wrapping_add(*bin));
             ends.extend(std::mem::take(&mut part.ends));
         }
-        let fit = self.binned(&bins, &mut ends).unwrap_or_else(|| self.sorted(&parts, ends));
-        spare().extend(parts.into_iter().map(|part| part.keys));
+        let fit = self.binned(&bins, &mut ends).or_else(|| keep_keys.then(|| self.sorted(&parts, ends)));
+        spare().extend(parts.into_iter().filter_map(|part| part.keys));
         Ok(fit)
     }
 
@@ -164,7 +179,7 @@ impl<'a> Sampler<'a> {
         let cell_shift = grid.shift + (grid.bins / grid.cells).ilog2();
         let mut cells = vec![0; grid.cells as usize];
         values.reserve_exact(self.n as usize - values.len());
-        for &key in parts.iter().flat_map(|part| &part.keys[..part.len]) {
+        for &key in parts.iter().flat_map(|part| part.keys.iter().flat_map(|keys| &keys[..part.len])) {
             cells[(u64::from(key) >> cell_shift) as usize] += 1;
             if grid.is_inner(key) {
                 values.push((f64::from(key) + 0.5) / grid.keys());

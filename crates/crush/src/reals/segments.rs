@@ -8,29 +8,35 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+use bytemuck::Pod;
 use fearless_simd::Simd;
 use rngcrush_core::{BLOCK, ReadError, Stream};
 use rngcrush_math::dispatch;
+use rngcrush_math::memory::Buffer;
 
 /// Segments fall in cells below this.
 pub const CELLS: usize = 64;
 /// How many words from a segment's start a look-up may cover.
 pub const REACH: usize = 64;
 const STRETCH: usize = 4 * BLOCK;
-const CHAINS: usize = 4;
+const MAX_CHAINS: usize = 8;
 
 /// When a segment ends. One that starts later must not end sooner.
 pub trait Rule: Sync {
     /// What is known of an unfinished segment.
     type Open: Default + Send;
     /// An element of the index.
-    type Entry: Send;
+    type Entry: Pod + Send;
+    /// The words that an element stands for.
+    const WORDS_PER_ENTRY: usize;
+    /// Parses of one stretch, up to 8. More hide more latency, but each must be spliced.
+    const CHAINS: usize;
 
     /// The definition: adds a word to a segment, and gives the segment's cell if that ends it.
     fn feed(&self, open: &mut Self::Open, word: u32) -> Option<usize>;
 
-    /// Makes the index of `words`, in place of an older one.
-    fn index<S: Simd>(&self, simd: S, words: &[u32], index: &mut Vec<Self::Entry>);
+    /// Writes the index of `words`; it may leave out the last [`REACH`].
+    fn index<S: Simd>(&self, simd: S, words: &[u32], index: &mut [Self::Entry]);
 
     /// The cell and length of the segment from `start`, if the index shows them. At least 2 [`REACH`] words are left.
     fn look_up<S: Simd>(&self, simd: S, index: &[Self::Entry], start: usize) -> Option<(usize, usize)>;
@@ -65,19 +71,20 @@ impl<R: Rule> Text<'_, R> {
     /// Counts the segments from word 0, and gives the start of the unfinished one.
     #[inline(always)]
     fn parse<S: Simd>(&self, simd: S, counts: &mut Counts) -> usize {
-        let bound = |chain: usize| chain * self.words.len() / CHAINS;
-        let mut at: [usize; CHAINS] = std::array::from_fn(bound);
-        let [a, b, c, d] = &mut at;
-        while *a < bound(1)
-            && *b < bound(2)
-            && *c < bound(3)
-            && self.step(simd, a, counts, 1)
-            && self.step(simd, b, counts, 1)
-            && self.step(simd, c, counts, 1)
-            && self.step(simd, d, counts, 1)
-        {}
+        let bound = |chain: usize| chain * self.words.len() / R::CHAINS;
+        let mut at: [usize; MAX_CHAINS] = std::array::from_fn(bound);
+        let at = &mut at[..R::CHAINS];
+        // A chain that runs past its part does no harm: the splice takes the next one back.
+        let mut moving = true;
+        while moving && at.iter().zip(1..).all(|(&at, next)| at + 4 * REACH < bound(next)) {
+            for _ in 0..8 {
+                for at in &mut *at {
+                    moving &= self.step(simd, at, counts, 1);
+                }
+            }
+        }
         let mut end = 0;
-        for (chain, mut at) in at.into_iter().enumerate() {
+        for (chain, mut at) in at.iter().copied().enumerate() {
             while at < bound(chain + 1) && self.step(simd, &mut at, counts, 1) {}
             end = self.splice(simd, end, bound(chain), at, counts);
         }
@@ -108,13 +115,14 @@ pub fn count_segments<R: Rule>(stream: &mut Stream, rule: &R, n: u64, cap: u64) 
     let spare = Mutex::new(Vec::new());
     let spare = || spare.lock().expect("nothing panics with the lock");
     let summarise = |(): &mut (), words: &[u32]| {
-        let (mut index, mut counts) = (spare().pop().unwrap_or_default(), [0; CELLS]);
+        let mut index = spare().pop().unwrap_or_else(|| Buffer::zeroed(STRETCH / R::WORDS_PER_ENTRY));
+        let mut counts = [0; CELLS];
         dispatch!(simd => rule.index(simd, words, &mut index));
         let end = dispatch!(simd => Text { rule, words, index: &index }.parse(simd, &mut counts));
         (index, counts, end)
     };
     let (mut cells, mut left, mut open) = (vec![0; CELLS], n, R::Open::default());
-    let absorb = |(index, mut counts, end): (Vec<R::Entry>, Counts, usize), words: &[u32]| {
+    let absorb = |(index, mut counts, end): (Buffer<R::Entry>, Counts, usize), words: &[u32]| {
         let mut at = 0;
         // The first segment, the unfinished last one and all of the last stretch go by the definition.
         while let Some((cell, len)) = finish_segment(rule, &mut open, &words[at..]) {
