@@ -28,14 +28,16 @@ pub fn occupancy(d: usize, draws: usize) -> Vec<f64> {
 
 /// Replaces each x by P(U₁ ⋯ Uₜ ≤ x) = x Σ (−ln x)ʲ / j!, over j < t.
 pub fn product_law(t: u32, values: &mut [f64]) {
-    let mut coefficients = vec![1.0; t as usize];
+    let mut coefficients = vec![0.0; t.next_multiple_of(2) as usize];
+    coefficients[0] = 1.0;
     (1..t as usize).for_each(|j| coefficients[j] = coefficients[j - 1] / j as f64);
     dispatch!(simd => for values in values.as_chunks_mut().0 {
         let x = load(simd, values);
         let y = each(#[inline(always)] |i| -ln(x[i].max(f64::MIN_POSITIVE)));
         let mut sum = [f64x8::splat(simd, 0.0); 4];
-        for &coefficient in coefficients.iter().rev() {
-            sum = each(#[inline(always)] |i| sum[i] * y[i] + coefficient);
+        // Two terms at a step, which halves the chain of dependent operations.
+        for &[even, odd] in coefficients.as_chunks().0.iter().rev() {
+            sum = each(#[inline(always)] |i| sum[i] * (y[i] * y[i]) + (y[i] * odd + even));
         }
         store(each(#[inline(always)] |i| x[i] * sum[i]), values);
     });
