@@ -124,7 +124,7 @@ impl Family for CouponCollector {
         let draws: f64 = chances.iter().enumerate().map(|(cell, chance)| chance * cell.min(MOST_DRAWS) as f64).sum();
         let mean = collections as f64 * draws;
         let words = Words::About { mean: mean as u64, cap: collections * MOST_DRAWS as u64 + 1 };
-        Demand { words, memory: 4 << 20, seconds: mean * 0.25e-9 + collections as f64 * 2.5e-9 }
+        Demand { words, memory: 4 << 20, seconds: mean * 0.2e-9 + collections as f64 * 1.5e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

@@ -163,7 +163,7 @@ impl Family for Gap {
     fn demand(&self) -> Demand {
         let gaps = (self.reps * self.n) as f64;
         let words = gaps / self.chance();
-        Demand { words: open_ended(words), memory: 4 << 20, seconds: words * 0.25e-9 + gaps * 1e-9 }
+        Demand { words: open_ended(words), memory: 4 << 20, seconds: words * 0.16e-9 + gaps * 0.3e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

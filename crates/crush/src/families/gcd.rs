@@ -124,7 +124,7 @@ impl Family for Gcd {
     fn demand(&self) -> Demand {
         let pairs = (self.reps * self.n) as f64;
         let usable = (1.0 - 0.5f64.powi(self.s as i32)).powi(2);
-        Demand { words: open_ended(2.0 * pairs / usable), memory: 1 << 20, seconds: pairs * 2.5e-9 }
+        Demand { words: open_ended(2.0 * pairs / usable), memory: 1 << 20, seconds: pairs * 2.8e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

@@ -53,7 +53,7 @@ impl Family for MaxOft {
     fn demand(&self) -> Demand {
         let groups = self.reps * self.n;
         let words = groups * u64::from(self.t);
-        let seconds = words as f64 * 0.25e-9 + groups as f64 * 1.5e-9;
+        let seconds = words as f64 * 0.15e-9 + groups as f64 * 1.5e-9;
         Demand { words: Words::Exactly(words), memory: Sampler::memory(self.n), seconds }
     }
 

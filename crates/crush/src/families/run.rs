@@ -109,7 +109,7 @@ impl Family for Run {
 
     fn demand(&self) -> Demand {
         let words = self.reps * self.n;
-        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: words as f64 * 0.26e-9 }
+        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: words as f64 * 0.15e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

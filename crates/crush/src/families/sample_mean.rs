@@ -55,7 +55,7 @@ impl Family for SampleMean {
 
     fn demand(&self) -> Demand {
         let words = self.reps * self.n;
-        Demand { words: Words::Exactly(words), memory: Sampler::memory(self.reps), seconds: words as f64 * 0.45e-9 }
+        Demand { words: Words::Exactly(words), memory: Sampler::memory(self.reps), seconds: words as f64 * 0.31e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

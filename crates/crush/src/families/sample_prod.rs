@@ -52,7 +52,7 @@ impl Family for SampleProd {
     fn demand(&self) -> Demand {
         let products = self.reps * self.n;
         let words = products * u64::from(self.t);
-        let seconds = words as f64 * 0.3e-9 + products as f64 * 2e-9;
+        let seconds = words as f64 * 0.22e-9 + products as f64 * 1.5e-9;
         Demand { words: Words::Exactly(words), memory: Sampler::memory(self.n), seconds }
     }
 

@@ -88,7 +88,7 @@ impl Family for Savir2 {
 
     fn demand(&self) -> Demand {
         let words = self.reps * self.n * u64::from(self.t);
-        Demand { words: Words::Exactly(words), memory: 32 * self.m + (1 << 20), seconds: words as f64 * 0.3e-9 }
+        Demand { words: Words::Exactly(words), memory: 32 * self.m + (1 << 20), seconds: words as f64 * 0.22e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

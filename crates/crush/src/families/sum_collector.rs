@@ -112,7 +112,7 @@ impl Family for SumCollector {
 
     fn demand(&self) -> Demand {
         let words = (self.reps * self.n) as f64 * self.mean_terms();
-        Demand { words: open_ended(words), memory: 8 << 20, seconds: words * 0.45e-9 }
+        Demand { words: open_ended(words), memory: 8 << 20, seconds: words * 0.31e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {

@@ -63,7 +63,7 @@ impl Family for WeightDistrib {
 
     fn demand(&self) -> Demand {
         let words = self.reps * self.n * u64::from(self.k);
-        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: words as f64 * 0.25e-9 }
+        Demand { words: Words::Exactly(words), memory: 1 << 20, seconds: words as f64 * 0.15e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
