@@ -9,7 +9,7 @@ use rngcrush_core::{Cuts, PValue, Piece, ReadError, Statistic, Stream};
 
 use crate::family::parameters;
 use crate::{Demand, Family, Words};
-use search::{CROWD, Search};
+use search::{CROWD, NESTED_BYTES, Search};
 
 /// The distances between the closest pairs of points in a torus (L'Ecuyer, Cordeau and Simard, 2000).
 ///
@@ -127,11 +127,12 @@ impl Family for ClosePairs {
     }
 
     fn demand(&self) -> Demand {
-        let t = f64::from(self.t);
+        let (t, bytes) = (f64::from(self.t), 4 * self.n * u64::from(self.t));
         Demand {
             words: Words::Exactly(self.reps * self.n * u64::from(self.t)),
-            memory: (8 << 20) + 20 * self.n * u64::from(self.t),
-            seconds: (self.reps * self.n) as f64 * (6.0 + 0.8 * t * t) * 1e-9,
+            // Uniform points need about half of this, or less.
+            memory: (1 << 20) + 2 * bytes + 28 * self.n + (16 * bytes).min(NESTED_BYTES as u64),
+            seconds: (self.reps * self.n) as f64 * (6.0 + 0.07 * t.powi(3)) * 1e-9,
         }
     }
 

@@ -1,10 +1,10 @@
 mod law;
 
 use rngcrush_core::{Cuts, PIECE, PValue, Piece, ReadError, Statistic, Stream};
-use rngcrush_math::bits::Field;
 use rngcrush_math::laws;
 use rngcrush_math::spectrum::PowerSums;
 
+use crate::bit_blocks::field;
 use crate::bit_string::BitString;
 use crate::family::parameters;
 use crate::goodness::anderson_darling;
@@ -14,7 +14,7 @@ use crate::{Demand, Family, Words};
 ///
 /// Each string of n = 2^k bits comes from ⌊n / s⌋ + 1 words. At each frequency from 1 to n / 4, the power is summed over
 /// the strings. With many strings these sums are about normal, and an Anderson-Darling test compares them with that law.
-/// It takes them as independent, which they are not: see [`Family::corrected`]. There should be at least n strings.
+/// It takes them as independent; the corrected p-value does not. There should be at least n strings.
 #[derive(Clone, Copy, Debug)]
 pub struct Fourier3 {
     /// Strings.
@@ -43,11 +43,11 @@ impl Fourier3 {
         let (n, words) = (1 << self.k, self.words_in_a_string());
         let plan = PowerSums::new(n);
         // The transform takes strings in pairs, and putting its sums in order costs as much as several.
-        let strings = 2 * (2 * PIECE / words).clamp(1, 128.max(PIECE / words / 2));
+        let strings = (2 * PIECE / words + 1).next_multiple_of(2);
         let cuts = Cuts { total: self.reps * words, piece: strings * words, overlap: 0 };
         let work = |(string, totals): &mut (BitString, Vec<u128>), piece: Piece| {
             let count = (piece.remaining() / words) as usize;
-            let bits = string.read(piece, Field { r: self.r, s: self.s })?;
+            let bits = string.read(piece, field(self.r, self.s))?;
             let sums = plan.of(bits, words as usize * self.s as usize, count);
             totals.iter_mut().zip(&sums[1..]).for_each(|(total, sum)| *total += (sum / UNIT) as u128);
             Ok(())

@@ -1,8 +1,8 @@
 mod trie;
 
 use rngcrush_core::{Cuts, Piece, ReadError, Statistic, Stream};
-use rngcrush_math::bits::Field;
 
+use crate::bit_blocks::field;
 use crate::bit_string::BitString;
 use crate::family::parameters;
 use crate::goodness::normal_sum;
@@ -67,7 +67,7 @@ impl Family for LempelZiv {
             return Ok(vec![Statistic::not_applicable(NAME, "the law is known only for 2^3 to 2^28 bits")]);
         };
         let work = |string: &mut BitString, piece: Piece| {
-            Ok(trie::count_phrases(string.read(piece, Field { r: self.r, s: self.s })?, self.k))
+            Ok(trie::count_phrases(string.read(piece, field(self.r, self.s))?, self.k))
         };
         let (_, counts) = stream.pieces(Cuts::equal(self.reps, self.words()), BitString::default, work)?;
         let scores: Vec<_> = counts.iter().map(|&count| (count as f64 - mean) / deviation).collect();

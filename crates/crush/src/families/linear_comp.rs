@@ -1,7 +1,7 @@
 use rngcrush_core::{Cuts, Piece, ReadError, Statistic, Stream};
-use rngcrush_math::bits::Field;
 use rngcrush_math::gf2::{Jump, Profile};
 
+use crate::bit_blocks::field;
 use crate::bit_string::BitString;
 use crate::family::parameters;
 use crate::goodness::{MIN_EXPECTED, chi_square_sum, normal_sum, pearson};
@@ -83,7 +83,7 @@ impl Family for LinearComp {
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
         let work = |string: &mut BitString, piece: Piece| {
-            Ok(Profile::of(string.read(piece, Field { r: self.r, s: self.s })?, self.bits() as usize).jumps)
+            Ok(Profile::of(string.read(piece, field(self.r, self.s))?, self.bits() as usize).jumps)
         };
         let (_, replications) = stream.pieces(Cuts::equal(self.reps, self.words()), BitString::default, work)?;
         let (mean, deviation) = self.moments();

@@ -1,7 +1,7 @@
 use rngcrush_core::{Cuts, Piece, ReadError, Statistic, Stream};
-use rngcrush_math::bits::Field;
 use rngcrush_math::gf2::{Shape, rank_probabilities, ranks};
 
+use crate::bit_blocks::field;
 use crate::bit_string::BitString;
 use crate::family::parameters;
 use crate::goodness::{Classes, total};
@@ -43,7 +43,7 @@ impl MatrixRank {
         let init = || (BitString::default(), vec![0; rows.min(columns) + 1]);
         let work = |(string, counts): &mut (BitString, Vec<u64>), piece: Piece| {
             let matrices = piece.remaining() / self.words_in_a_matrix();
-            let bits = string.read(piece, Field { r: self.r, s: self.s })?;
+            let bits = string.read(piece, field(self.r, self.s))?;
             ranks(bits, shape, matrices as usize).into_iter().for_each(|rank| counts[rank] += 1);
             Ok(())
         };
@@ -63,7 +63,7 @@ impl Family for MatrixRank {
 
     fn demand(&self) -> Demand {
         let (words, bits) = (self.words_in_a_matrix() as f64, self.l as f64 * f64::from(self.k));
-        let nanoseconds = 0.3 * words + 0.03 * bits + 2.5e-5 * bits.powf(1.5);
+        let nanoseconds = 0.3 * words + 0.03 * bits + 4e-5 * bits.powf(1.5);
         Demand {
             words: Words::Exactly(self.reps * self.n * self.words_in_a_matrix()),
             memory: (2 << 20) + self.l * u64::from(self.k) / 4,

@@ -19,7 +19,7 @@ const SWEEP_WINDOW: f64 = 256.0;
 /// With more slabs than this, their ends would not stay in the first-level cache.
 const MAX_SLABS: f64 = 256.0;
 /// The most bytes for slabs within slabs, which fail to shrink if the points are not uniform.
-const NESTED_BYTES: usize = 256 << 20;
+pub const NESTED_BYTES: usize = 256 << 20;
 /// The work of measuring one pair. Copying a point is one unit, and so is filtering 64 pairs.
 const MEASURE_WORK: usize = 4;
 

@@ -2,6 +2,7 @@
 //!
 //! A point within the radius of the next slab is copied there too. A pair belongs to the slab of its upper point.
 
+use rngcrush_math::dispatch;
 use rngcrush_math::memory::prefetch;
 
 /// Slabs of equal width, at least the radius, across `axis`.
@@ -45,18 +46,23 @@ impl<const W: usize> Slabs<W> {
         for slab in &mut self.points {
             slab.clear();
             slab.shrink_to(2 * share + 256);
-            slab.reserve(share + share / 16);
+            slab.reserve_exact(share + share / 16);
         }
     }
 
     pub fn add(&mut self, points: &[[u32; W]]) {
+        dispatch!(_ => self.deal(points));
+    }
+
+    #[inline(always)]
+    fn deal(&mut self, points: &[[u32; W]]) {
         let (cut, radius, slabs) = (self.cut, self.radius, &mut self.points[..]);
         let copies_are_common = cut.slab(radius.saturating_mul(8)) > 0;
         for point in points {
             let (own, next) = (cut.slab(point[cut.axis]), cut.slab(point[cut.axis].wrapping_add(radius)));
             let slab = &mut slabs[own];
             slab.push(*point);
-            if let Some(ahead) = slab.spare_capacity_mut().get(64 / W) {
+            if let Some(ahead) = slab.spare_capacity_mut().get(64 / W + 4) {
                 prefetch(std::slice::from_ref(ahead));
             }
             // A needless copy costs less than a branch that cannot be foreseen.

@@ -24,7 +24,9 @@ pub struct Sweep {
     cells: Vec<u16>,
     keys: Vec<u64>,
     columns: [Vec<u8>; COLUMNS],
-    hits: Vec<(usize, u64)>,
+    /// For each offset from 1, the lanes whose bytes are near; and the indices of the masks that are not empty.
+    masks: Vec<u64>,
+    hits: Vec<u32>,
 }
 
 impl Sweep {
@@ -95,41 +97,49 @@ impl Sweep {
     /// The work done, and the indices of the suspect pairs whose first point is in `group`.
     pub fn filter(&mut self, group: usize) -> (usize, impl Iterator<Item = (usize, usize)>) {
         let first = group * GROUP;
-        let offsets = dispatch!(simd => self.find_hits(simd, first));
-        let Self { count, span, order, cells, hits, .. } = &*self;
+        let found = dispatch!(simd => self.find_hits(simd, first));
+        let Self { count, span, order, cells, masks, hits, .. } = &*self;
         let lanes = |mask: u64| std::iter::successors(Some(mask), |m| Some(m & (m - 1)).filter(|&m| m != 0));
-        let places = hits.iter().flat_map(move |&(offset, mask)| {
+        let places = hits[..found].iter().flat_map(move |&index| {
+            let (offset, mask) = (index as usize + 1, masks[index as usize]);
             lanes(mask).map(move |mask| first + mask.trailing_zeros() as usize).map(move |a| (a, a + offset))
         });
         let near = places.filter(move |&(a, b)| a < *count && cells[b] - cells[a] <= *span);
-        (offsets, near.map(|(a, b)| (order[a] as usize, order[b] as usize)))
+        (masks.len(), near.map(|(a, b)| (order[a] as usize, order[b] as usize)))
     }
 
-    /// Lists each offset at which the bytes of some lanes are near, with those lanes. Gives the number of offsets tried.
+    /// Fills the masks and the hits, and gives the number of hits.
     #[inline(always)]
     fn find_hits<S: Simd>(&mut self, simd: S, first: usize) -> usize {
         let offsets = self.last_offset(first);
         let width = S::u8s::splat(simd, self.reach.saturating_mul(2));
-        self.hits.clear();
+        let masks = &mut self.masks;
+        masks.clear();
+        masks.resize(offsets, 0);
         for lane in (0..GROUP).step_by(S::u8s::LEN) {
-            let columns = self.columns.each_ref().map(|column| &column[first + lane..][..offsets + S::u8s::LEN]);
             let mut lowest = [width; COLUMNS];
-            for (lowest, column) in lowest.iter_mut().zip(columns) {
-                *lowest = S::u8s::from_slice(simd, &column[..S::u8s::LEN]) - self.reach;
+            for (lowest, column) in lowest.iter_mut().zip(&self.columns) {
+                *lowest = S::u8s::from_slice(simd, &column[first + lane..][..S::u8s::LEN]) - self.reach;
             }
-            for offset in 1..offsets + 1 {
+            let windows = |column: usize| self.columns[column][first + lane + 1..].windows(S::u8s::LEN);
+            let pairs = |column: usize| windows(column).zip(windows(column + 1));
+            let rows = masks.iter_mut().zip(pairs(0).zip(pairs(2)).zip(pairs(4)));
+            for (mask, (((a, b), (c, d)), (e, f))) in rows {
                 let mut most = width;
-                for (lowest, column) in lowest.iter().zip(columns) {
-                    most = most.max(S::u8s::from_slice(simd, &column[offset..offset + S::u8s::LEN]) - *lowest);
+                for (lowest, bytes) in lowest.iter().zip([a, b, c, d, e, f]) {
+                    most = most.max(S::u8s::from_slice(simd, bytes) - *lowest);
                 }
-                let near = most.simd_eq(width).to_bitmask();
-                if near != 0 {
-                    std::hint::cold_path();
-                    self.hits.push((offset, near << lane));
-                }
+                *mask |= most.simd_eq(width).to_bitmask() << lane;
             }
         }
-        offsets
+        // Hits are too rare to foresee, so they are gathered without a branch.
+        self.hits.resize(self.hits.len().max(offsets + 1), 0);
+        let (hits, mut found) = (&mut self.hits[..], 0);
+        for (index, &mask) in masks.iter().enumerate() {
+            hits[found] = index as u32;
+            found += usize::from(mask != 0);
+        }
+        found
     }
 
     /// An offset past which no point of the group has a neighbour on the axis.

@@ -8,9 +8,12 @@ use std::collections::HashMap;
 
 use rngcrush_math::bits::window;
 use rngcrush_math::dispatch;
-use rngcrush_math::memory::Buffer;
+use rngcrush_math::memory::{Buffer, prefetch};
 
 const LEVELS: usize = 6;
+/// How many phrases ahead memory is asked for, and over how many their length is averaged to guess where that is.
+const LOOK_AHEAD: usize = 4;
+const MEMORY: usize = 256;
 const ROOT: u64 = 1 << 1;
 
 /// For each five bits, the nodes of a subtree that they lead through.
@@ -32,12 +35,16 @@ pub fn count_phrases(bits: &[u64], k: u32) -> u64 {
     let (mut start, mut end, mut phrases) = (0, 0, 0);
     dispatch!(_ => {
         let (words, last) = (&mut *trie.words, trie.tiers[0]);
+        // The mean length of recent phrases, in fixed point.
+        let mut recent = 0;
         while end < length {
             start = end;
+            last.prefetch(words, window(bits, start + ((LOOK_AHEAD * recent) >> 16).saturating_sub(1)));
             end += match last.extend(words, window(bits, start)) {
                 Some(length) => length,
                 None => insert(&trie.tiers, words, &mut trie.deep, bits, start),
             };
+            recent = recent - recent / MEMORY + ((end - start) << 16) / MEMORY;
             phrases += 1;
         }
     });
@@ -82,6 +89,14 @@ impl Tier {
     #[inline(always)]
     fn locate(self, phrase: u64) -> (usize, u64) {
         (((phrase >> 1 | 1 << 63) >> (63 - self.depth)) as usize, path(phrase << self.depth))
+    }
+
+    /// Asks for the subtrees of the phrases that would start at the first four of `bits`.
+    #[inline(always)]
+    fn prefetch(self, words: &[u64], bits: u64) {
+        for skipped in 0..4 {
+            prefetch(std::slice::from_ref(&words[self.locate(bits << skipped).0]));
+        }
     }
 
     /// Adds the phrase and gives its length, if both it and its parent lie in this tier.
