@@ -1,6 +1,7 @@
 /* Calls each test family, and reports the statistics that the batteries take from it. */
 #include "shim.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "scomp.h"
@@ -142,6 +143,9 @@ FAMILY(snpair_ClosePairs, snpair_Res, {
     shim_close_pairs = &r->NumClose;
     snpair_ClosePairs(gen, r, P6);
     shim_close_pairs = NULL;
+    /* With one replication TestU01 keeps only the p-value of the first arrival. */
+    if (replications == 1)
+        r->sVal[snpair_NP] = -log(r->pVal[snpair_NP]);
     for (int i = 0; i < (replications == 1 ? 2 : 6); i++)
         rngcrush_statistic(i, r->sVal[kinds[i]], r->pVal[kinds[i]]);
 })

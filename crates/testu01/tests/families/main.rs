@@ -4,6 +4,7 @@
 mod common;
 mod harness;
 
+mod algebra;
 mod bit_strings;
 mod cells;
 mod hamming_weight;
