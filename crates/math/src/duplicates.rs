@@ -5,6 +5,7 @@
 //! other key in ten thousand, and each suspect is counted by a scan. A bucket with many suspects is sorted instead.
 
 use crate::dispatch;
+use crate::memory::Aligned;
 use crate::partition::{BATCH, BLOCK, Partition};
 
 /// Odd multipliers for two unrelated hashes: 2³² over the golden ratio, and one of MurmurHash3's.
@@ -21,12 +22,14 @@ const MAX_SUSPECTS: usize = 256;
 pub struct HashPartition {
     narrow: Partition<u32>,
     wide: Vec<u64>,
+    /// The buckets and the low halves of one batch.
+    batch: Aligned<[[u32; BATCH]; 2]>,
 }
 
 impl HashPartition {
     /// Room for `capacity` keys.
     pub fn new(capacity: usize) -> Self {
-        Self { narrow: Partition::new(capacity), wide: Vec::new() }
+        Self { narrow: Partition::new(capacity), wide: Vec::new(), batch: Aligned([[0; BATCH]; 2]) }
     }
 
     /// The number of buckets, which depends only on the capacity. The first holds the wide keys.
@@ -37,10 +40,10 @@ impl HashPartition {
     /// Adds keys.
     pub fn add(&mut self, keys: &[u64]) {
         let count = self.narrow.buckets() as u32;
-        let (mut buckets, mut lows) = ([0; BATCH], [0; BATCH]);
+        let [buckets, lows] = &mut self.batch.0;
         for keys in keys.chunks(BATCH) {
             let mut len = keys.len();
-            if dispatch!(_ => split(keys, count, &mut buckets, &mut lows)) >= count {
+            if dispatch!(_ => split(keys, count, buckets, lows)) >= count {
                 len = 0;
                 for (index, &key) in keys.iter().enumerate() {
                     if buckets[index] < count {
@@ -51,7 +54,7 @@ impl HashPartition {
                     }
                 }
             }
-            self.narrow.scatter(&buckets, &lows[..len]);
+            self.narrow.scatter(buckets, &lows[..len]);
         }
     }
 
@@ -115,13 +118,13 @@ impl DuplicateCounter {
     #[inline(always)]
     fn sift(&mut self, from: &Partition<u32>, bucket: usize) {
         let filter = &mut *self.filter;
-        let (mut words, mut masks) = ([0; BLOCK], [0; BLOCK]);
+        let (words, masks) = (&mut Aligned([0; BLOCK]).0, &mut Aligned([0; BLOCK]).0);
         for keys in from.blocks(bucket) {
             self.keys.extend_from_slice(keys);
             if self.suspects.len() > MAX_SUSPECTS {
                 continue;
             }
-            for ((&key, word), mask) in keys.iter().zip(&mut words).zip(&mut masks) {
+            for ((&key, word), mask) in keys.iter().zip(&mut *words).zip(&mut *masks) {
                 let hash = key.wrapping_mul(FILTER_HASH);
                 *word = hash >> (32 - FILTER_WORDS.ilog2());
                 // Three pairs of bits, each pair a different distance apart, at places that the hash chooses.
@@ -129,7 +132,7 @@ impl DuplicateCounter {
                     | 0x8_0001u64.rotate_left(hash >> 6)
                     | 0x1000_0001u64.rotate_left(hash >> 12);
             }
-            for ((key, &word), &mask) in keys.iter().zip(&words).zip(&masks) {
+            for ((key, &word), &mask) in keys.iter().zip(&*words).zip(&*masks) {
                 let word = &mut filter[word as usize % FILTER_WORDS];
                 if !*word & mask == 0 {
                     std::hint::cold_path();

@@ -48,6 +48,11 @@ impl<T: Pod> DerefMut for Buffer<T> {
     }
 }
 
+/// Starts on a cache line, so that no vector stored into it straddles two.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Aligned<T>(pub T);
+
 /// Asks for `values` to be brought into cache. Only a hint.
 #[inline(always)]
 pub fn prefetch<T>(values: &[T]) {

@@ -2,13 +2,14 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x4, u32x16};
+use rngcrush_math::memory::Aligned;
 
 use super::BATCH;
 
 /// The points in a vector.
 pub const LANES: usize = 16;
 /// The most words that a point may have.
-const MAX_DIMENSION: usize = 64;
+pub const MAX_DIMENSION: usize = 64;
 /// Words are read four at a time, and so up to this many past a point's end.
 const OVERREAD: usize = 3;
 
@@ -24,7 +25,7 @@ pub fn map_points<S: Simd>(
     find: impl Fn(&mut [u32x16<S>], &mut [u64; LANES]),
 ) {
     let mut columns = [u32x16::splat(simd, 0); MAX_DIMENSION];
-    let mut cells = [[0; LANES]; BATCH / LANES];
+    let cells = &mut Aligned([[0; LANES]; BATCH / LANES]).0;
     let mut padded = [0; LANES * MAX_DIMENSION + OVERREAD];
     let mut rest = words;
     while rest.len() >= t {

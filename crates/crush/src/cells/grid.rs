@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u32x16, u64x8};
 use rngcrush_core::{Cuts, ReadError, Stream};
 use rngcrush_math::dispatch;
+use rngcrush_math::memory::Aligned;
 
-use super::columns::{LANES, map_points};
+use super::columns::{LANES, MAX_DIMENSION, map_points};
 use super::{BATCH, Points, feed};
 
 /// Points of `t` successive words. Each word gives one digit of the cell's number, the first the most significant.
@@ -79,9 +80,9 @@ impl Windows {
     #[inline(always)]
     fn double(&self, words: &[u32], emit: &mut dyn FnMut(&[u64])) {
         let Grid { r, digit_bits, t } = self.0;
-        let mut buffers = [[0u32; BATCH + 64]; 2];
+        let buffers = &mut Aligned([[0u32; BATCH + MAX_DIMENSION + MAX_DIMENSION / 4]; 2]).0;
         let [mut windows, mut longer] = buffers.each_mut();
-        let mut cells = [0; BATCH];
+        let cells = &mut Aligned([0; BATCH]).0;
         for start in (0..(words.len() + 1).saturating_sub(t)).step_by(BATCH) {
             let words = &words[start..words.len().min(start + BATCH + t - 1)];
             for (window, word) in windows.iter_mut().zip(words) {
@@ -90,7 +91,10 @@ impl Windows {
             let mut width = 1;
             while 2 * width < t {
                 let step = width.min(t.div_ceil(2) - width);
-                for ((longer, first), second) in longer.iter_mut().zip(&*windows).zip(&windows[step..words.len()]) {
+                // Windows past the last word are never used; making them keeps the loop's length fixed.
+                for ((longer, first), second) in
+                    longer.iter_mut().zip(&*windows).zip(&windows[step..][..BATCH + MAX_DIMENSION])
+                {
                     *longer = first << (step as u32 * digit_bits) | second;
                 }
                 (windows, longer, width) = (longer, windows, width + step);

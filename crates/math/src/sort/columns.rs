@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::RangePartition;
 use crate::dispatch;
+use crate::memory::Aligned;
 use crate::partition::BLOCK;
 
 /// The keys that a column holds, and that the network sorts.
@@ -17,9 +18,7 @@ const MAX_LEN: usize = 1 << 18;
 /// Fills the unused rows, and so sorts last.
 const EMPTY: u64 = u64::MAX;
 
-#[derive(Clone)]
-#[repr(align(64))]
-struct Tile([[u64; TILE_COLUMNS]; ROWS]);
+type Tile = Aligned<[[u64; TILE_COLUMNS]; ROWS]>;
 
 /// Scratch memory for sorting the buckets of [`RangePartition`]s.
 #[derive(Default)]
@@ -49,7 +48,7 @@ impl BucketSorter {
             return &self.sorted;
         }
         let tiles = len.div_ceil(MEAN_HEIGHT * TILE_COLUMNS);
-        self.tiles.resize(tiles.max(self.tiles.len()), Tile([[EMPTY; TILE_COLUMNS]; ROWS]));
+        self.tiles.resize(tiles.max(self.tiles.len()), Aligned([[EMPTY; TILE_COLUMNS]; ROWS]));
         self.heights.clear();
         self.heights.resize(tiles * TILE_COLUMNS, 0);
         self.sorted.resize((len + ROWS).max(self.sorted.len()), 0);

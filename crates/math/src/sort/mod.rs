@@ -9,6 +9,7 @@ mod columns;
 pub use columns::BucketSorter;
 
 use crate::dispatch;
+use crate::memory::Aligned;
 use crate::partition::{BATCH, Partition};
 
 /// The range that keys lie in.
@@ -49,12 +50,13 @@ impl Spread {
 pub struct RangePartition {
     partition: Partition<u64>,
     spread: Spread,
+    buckets: Aligned<[u32; BATCH]>,
 }
 
 impl RangePartition {
     /// Room for `capacity` keys, at 8 bytes each.
     pub fn new(spread: Spread, capacity: usize) -> Self {
-        Self { partition: Partition::new(capacity), spread }
+        Self { partition: Partition::new(capacity), spread, buckets: Aligned([0; BATCH]) }
     }
 
     /// The number of buckets, which depends only on the capacity.
@@ -65,10 +67,10 @@ impl RangePartition {
     /// Adds keys, which must lie in the range.
     pub fn add(&mut self, keys: &[u64]) {
         let (spread, count) = (self.spread, self.buckets() as u32);
-        let mut buckets = [0; BATCH];
+        let buckets = &mut self.buckets.0;
         for keys in keys.chunks(BATCH) {
-            dispatch!(_ => spread.find_slots(keys, 0, count, &mut buckets));
-            self.partition.scatter(&buckets, keys);
+            dispatch!(_ => spread.find_slots(keys, 0, count, buckets));
+            self.partition.scatter(buckets, keys);
         }
     }
 
