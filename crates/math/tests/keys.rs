@@ -96,13 +96,14 @@ fn keys_that_differ_only_in_their_high_half_are_distinct() {
 
 #[test]
 fn tallies_carry_and_add_up() {
-    for cells in [2, 6, 120, 4096, 4097, 100_000] {
-        let met: Vec<u64> = (0..200_000).map(|index| if index % 3 == 0 { 1 } else { random(index) % cells }).collect();
+    for cells in [2, 6, 120, 4096, 4097, 100_000, 4_200_000] {
+        let met: Vec<u64> =
+            (0..200_000 + 2 * cells).map(|index| if index % 3 == 0 { 1 } else { random(index) % cells }).collect();
         let mut expected = vec![0; cells as usize];
         met.iter().for_each(|&cell| expected[cell as usize] += 1);
         let mut tallies = [(); 2].map(|()| Tally::new(cells as usize));
         met.chunks(1001).enumerate().for_each(|(turn, met)| tallies[turn % 2].add(met));
-        assert_eq!(Tally::total(&tallies, 0..cells as usize), expected);
+        assert!(Tally::total(&tallies, 0..cells as usize) == expected, "{cells} cells");
         assert_eq!(Tally::total(&tallies, 1..2), expected[1..2]);
     }
 }

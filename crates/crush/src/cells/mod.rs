@@ -110,9 +110,6 @@ pub fn mean_collisions(n: u64, cells: f64) -> f64 {
     std::iter::successors(Some((2.0, pairs)), next).take(20).map(|(_, term)| term).sum()
 }
 
-/// The most bytes that a tally takes for each cell.
-pub const TALLY_BYTES_A_CELL: u64 = 5;
-
 /// Reads `n` points, and gives Pearson's statistic for their counts in `cells` equally likely cells, followed by the same
 /// for runs of `run` adjacent cells.
 pub fn pearson(
@@ -124,7 +121,7 @@ pub fn pearson(
 ) -> Result<[f64; 2], ReadError> {
     let mut tallies = for_each_thread(stream, || Tally::new(cells));
     points.throw(stream, n, &mut tallies, Tally::add)?;
-    let stretch = run.max(1 << 14).next_multiple_of(run);
+    let stretch = run.max(1 << 15).next_multiple_of(run);
     let squares = share_out(0..stream.threads(), cells.div_ceil(stretch), |_, job| {
         let counts = Tally::total(&tallies, job * stretch..cells.min((job + 1) * stretch));
         let square = |count: u64| u128::from(count) * u128::from(count);

@@ -37,7 +37,7 @@ impl Family for CollisionPermut {
         Demand {
             words: Words::Exactly(points * u64::from(self.t)),
             memory: Collisions::BYTES_A_POINT * self.n,
-            seconds: points as f64 * (2.0 + 0.3 * t + 0.015 * t * t) * 1e-9,
+            seconds: points as f64 * (2.0 + 0.3 * t + 0.008 * t * t) * 1e-9,
         }
     }
 

@@ -1,4 +1,5 @@
 use rngcrush_core::{ReadError, Statistic, Stream};
+use rngcrush_math::tally::Tally;
 
 use crate::cells::{self, Orderings};
 use crate::family::parameters;
@@ -36,8 +37,8 @@ impl Family for Permutation {
         let (points, t) = (self.reps * self.n, f64::from(self.t));
         Demand {
             words: Words::Exactly(points * u64::from(self.t)),
-            memory: cells::TALLY_BYTES_A_CELL * Orderings::new(self.r, self.t).cells(),
-            seconds: points as f64 * (0.5 + 0.3 * t + 0.015 * t * t) * 1e-9,
+            memory: Tally::BYTES_A_CELL * Orderings::new(self.r, self.t).cells(),
+            seconds: points as f64 * (0.4 + 0.3 * t + 0.008 * t * t) * 1e-9,
         }
     }
 

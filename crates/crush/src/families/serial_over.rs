@@ -1,4 +1,5 @@
 use rngcrush_core::{ReadError, Statistic, Stream};
+use rngcrush_math::tally::Tally;
 
 use crate::cells::{self, Grid, Windows};
 use crate::family::parameters;
@@ -37,8 +38,8 @@ impl Family for SerialOver {
 
     fn demand(&self) -> Demand {
         let words = self.reps * self.n;
-        let memory = cells::TALLY_BYTES_A_CELL << Grid::new(self.r, self.d, self.t).bits();
-        Demand { words: Words::Exactly(words), memory, seconds: words as f64 * 1.0e-9 }
+        let memory = Tally::BYTES_A_CELL << Grid::new(self.r, self.d, self.t).bits();
+        Demand { words: Words::Exactly(words), memory, seconds: words as f64 * 1.6e-9 }
     }
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
