@@ -76,6 +76,15 @@ pub trait Family: Parameters + Debug + Send + Sync {
     }
 }
 
+/// Gives each of a family's statistics its [`Family::corrected`] p-value.
+pub(crate) fn with_corrections(family: &dyn Family, statistics: impl IntoIterator<Item = Statistic>) -> Vec<Statistic> {
+    let correct = |(index, statistic): (usize, Statistic)| {
+        let corrected = statistic.value.and_then(|value| family.corrected(index, value));
+        statistic.corrected(corrected)
+    };
+    statistics.into_iter().enumerate().map(correct).collect()
+}
+
 /// A type that a parameter may have.
 pub(crate) trait Number {
     fn to_f64(self) -> f64;

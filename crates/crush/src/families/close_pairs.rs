@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rngcrush_core::{Cuts, PValue, Piece, ReadError, Statistic, Stream};
 
-use crate::family::parameters;
+use crate::family::{parameters, with_corrections};
 use crate::{Demand, Family, Words};
 use search::{CROWD, NESTED_BYTES, Search};
 
@@ -99,16 +99,19 @@ impl ClosePairs {
         Ok(times.take_while(|&(rank, time)| rank < self.m as usize || time <= m).map(|(_, time)| time).collect())
     }
 
+    fn judge(&self, arrivals: &[Vec<f64>]) -> Vec<Statistic> {
+        with_corrections(self, jumps::statistics(arrivals, self.m as usize).into_iter().take(self.statistics().len()))
+    }
+
     fn run_in<const W: usize>(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
         let (cuts, findings) = (Cuts::equal(self.reps, self.n * u64::from(self.t)), Findings::default());
         let init = || Search::<W>::new(self.t as usize);
         let (_, arrivals) = stream.pieces(cuts, init, |search, piece| self.arrivals(search, piece, &findings))?;
-        let names = self.statistics();
         if findings.crowded.into_inner() {
             let reason = format!("the points crowd together: {CROWD} close pairs, or too many near misses");
-            return Ok(names.into_iter().map(|name| Statistic::failed(name, &reason)).collect());
+            return Ok(self.statistics().into_iter().map(|name| Statistic::failed(name, &reason)).collect());
         }
-        Ok(jumps::statistics(&arrivals, self.m as usize).into_iter().take(names.len()).collect())
+        Ok(self.judge(&arrivals))
     }
 }
 
@@ -190,9 +193,9 @@ mod tests {
                     times.map(|time| test.time(test.radius(time))).collect()
                 };
                 let arrivals: Vec<_> = (0..test.reps).map(&mut replication).collect();
-                let statistic = jumps::statistics(&arrivals, 30)[index].clone();
+                let statistic = test.judge(&arrivals).swap_remove(index);
                 plain.push(statistic.p.unwrap().value());
-                corrected.push(test.corrected(index, statistic.value.unwrap()).unwrap().value());
+                corrected.push(statistic.p_corrected.unwrap().value());
             }
             assert!(anderson_darling("", &mut plain).p.unwrap().value() < 1e-8);
             assert!(anderson_darling("", &mut corrected).p.unwrap().value() > 0.01);

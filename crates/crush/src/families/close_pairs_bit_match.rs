@@ -29,6 +29,13 @@ const NAME: &str = "longest match";
 /// TestU01 compares this many bits of two real numbers, so it is the match of two equal points.
 const EQUAL_POINTS: u32 = 128;
 
+/// What one replication finds.
+struct Matches {
+    longest: u32,
+    /// Points that equal an earlier one.
+    repeats: u64,
+}
+
 #[derive(Default)]
 struct Scratch {
     words: Vec<u32>,
@@ -38,7 +45,7 @@ struct Scratch {
 
 impl ClosePairsBitMatch {
     /// With the bits of its coordinates interleaved, a point's best match is next to it in sorted order.
-    fn longest_match(&self, scratch: &mut Scratch, piece: Piece) -> Result<u32, ReadError> {
+    fn longest_match(&self, scratch: &mut Scratch, piece: Piece) -> Result<Matches, ReadError> {
         let (Scratch { words, keys, sorter }, t) = (scratch, self.t as usize);
         words.clear();
         words.reserve(piece.remaining() as usize);
@@ -60,12 +67,17 @@ impl ClosePairsBitMatch {
         Ok(if least_difference == 0 {
             longest_match_in_full(words, t)
         } else {
-            least_difference.leading_zeros() / self.t
+            Matches { longest: least_difference.leading_zeros() / self.t, repeats: 0 }
         })
     }
 
     fn pairs(&self) -> f64 {
         self.reps as f64 * self.n as f64 * (self.n - 1) as f64 / 2.0
+    }
+
+    fn tail_of_repeats(&self, repeats: u64) -> PValue {
+        let mean = self.pairs() * (-f64::from((32 - self.r) * self.t)).exp2();
+        laws::discrete(PValue::ONE, laws::poisson_at_least(mean.max(f64::MIN_POSITIVE), repeats))
     }
 
     /// The probability that no pair matches in `bits` bits.
@@ -100,17 +112,16 @@ fn interleave_four([a, b, c, d]: [u32; 4]) -> u64 {
 }
 
 /// Sorts the points in the same order without making keys: the coordinate that differs first decides.
-fn longest_match_in_full(words: &[u32], t: usize) -> u32 {
+fn longest_match_in_full(words: &[u32], t: usize) -> Matches {
     let shared = |a: &[u32], b: &[u32]| a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b)).leading_zeros();
     let mut points: Vec<_> = words.chunks_exact(t).collect();
     points.sort_unstable_by(|a, b| {
         let bit = (1u32 << 31).unbounded_shr(shared(a, b));
         a.iter().map(|word| word & bit).cmp(b.iter().map(|word| word & bit))
     });
-    match points.windows(2).map(|pair| shared(pair[0], pair[1])).max() {
-        Some(32) => EQUAL_POINTS,
-        longest => longest.unwrap_or(0),
-    }
+    let lengths = points.windows(2).map(|pair| shared(pair[0], pair[1]));
+    let repeats = lengths.clone().filter(|&length| length == 32).count() as u64;
+    Matches { longest: if repeats > 0 { EQUAL_POINTS } else { lengths.max().unwrap_or(0) }, repeats }
 }
 
 impl Family for ClosePairsBitMatch {
@@ -134,7 +145,7 @@ impl Family for ClosePairsBitMatch {
         let cuts = Cuts::equal(self.reps, self.n * u64::from(self.t));
         let (_, matches) =
             stream.pieces(cuts, Scratch::default, |scratch, piece| self.longest_match(scratch, piece))?;
-        let longest = f64::from(matches.iter().copied().max().unwrap_or(0));
+        let longest = f64::from(matches.iter().map(|found| found.longest).max().unwrap_or(0));
         let ln_chance = -(longest + 1.0) * f64::from(self.t) * LN_2;
         let longer = if ln_chance.exp() > 1.5 * f64::EPSILON {
             self.none_reaches(longest + 1.0).complement()
@@ -142,18 +153,29 @@ impl Family for ClosePairsBitMatch {
             PValue::from_ln(ln_chance + self.pairs().ln())
         };
         let statistic = Statistic::new(NAME, longest, laws::discrete(longer.complement(), longer), Tails::Both);
-        Ok(vec![statistic.with_counts(matches.into_iter().map(u64::from).collect())])
+        // One repeated point is only suspect. Their number tells a stream that is stuck from one that was unlucky.
+        let corrected = match matches.iter().map(|found| found.repeats).sum() {
+            0 => self.corrected(0, longest),
+            repeats => Some(self.tail_of_repeats(repeats)),
+        };
+        let counts = matches.iter().map(|found| found.longest.into()).collect();
+        Ok(vec![statistic.corrected(corrected).with_counts(counts)])
     }
 
-    /// TestU01's right tail is the chance of a *longer* match, which is 2^t times too small. Equal points still fail.
+    /// TestU01's right tail is the chance of a *longer* match, which is 2^t times too small. It also takes equal words
+    /// for equal real numbers, which would be all but impossible.
     fn corrected(&self, _index: usize, value: f64) -> Option<PValue> {
-        (value < f64::from(EQUAL_POINTS))
-            .then(|| laws::discrete(self.none_reaches(value + 1.0), self.none_reaches(value).complement()))
+        Some(if value < f64::from(EQUAL_POINTS) {
+            laws::discrete(self.none_reaches(value + 1.0), self.none_reaches(value).complement())
+        } else {
+            self.tail_of_repeats(1)
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rngcrush_core::Outcome;
     use rngcrush_core::testing::{from_fn, good, good_word};
     use rngcrush_math::simd::for_each_level;
 
@@ -174,6 +196,15 @@ mod tests {
         }
     }
 
+    /// With 16 bits a word, 100 points in two dimensions repeat with chance 4950 / 2^32.
+    #[test]
+    fn one_repeated_point_is_suspect_and_many_fail() {
+        let test = ClosePairsBitMatch { reps: 1, n: 100, r: 16, t: 2 };
+        let run = |period| test.run(&mut Stream::new(from_fn(move |i| good_word(1, i % period)), 1)).unwrap().remove(0);
+        assert!((run(198).p_corrected.unwrap().value() * 2f64.powi(32) / 4950.0 - 1.0).abs() < 1e-5);
+        assert_eq!((run(198).outcome, run(190).outcome), (Outcome::Suspect, Outcome::Fail));
+    }
+
     /// A tail p must come up with a chance of at most p.
     #[test]
     fn the_corrected_tail_is_not_overstated() {
@@ -183,7 +214,7 @@ mod tests {
         for _ in 0..2000 {
             let statistic = test.run(&mut stream).unwrap().remove(0);
             plain += u32::from(statistic.p.unwrap().value() < 0.01);
-            corrected += u32::from(test.corrected(0, statistic.value.unwrap()).unwrap().value() < 0.01);
+            corrected += u32::from(statistic.p_corrected.unwrap().value() < 0.01);
         }
         assert!(plain > 100 && (1..=20).contains(&corrected), "{plain} and {corrected} of 2000");
     }

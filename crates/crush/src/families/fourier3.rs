@@ -6,7 +6,7 @@ use rngcrush_math::spectrum::PowerSums;
 
 use crate::bit_blocks::field;
 use crate::bit_string::BitString;
-use crate::family::parameters;
+use crate::family::{parameters, with_corrections};
 use crate::goodness::anderson_darling;
 use crate::{Demand, Family, Words};
 
@@ -80,7 +80,7 @@ impl Family for Fourier3 {
         let deviation = (strings * (1.0 - 2.0 / n)).sqrt();
         let uniform = |sum: f64| laws::normal((sum / n - strings) / deviation).complement().value();
         let mut uniforms: Vec<_> = self.power_sums(stream)?.into_iter().map(uniform).collect();
-        Ok(vec![anderson_darling(NAME, &mut uniforms)])
+        Ok(with_corrections(self, [anderson_darling(NAME, &mut uniforms)]))
     }
 
     /// The powers at all n / 2 frequencies have a fixed sum, so the mean of half of them varies half as much as that of
@@ -104,7 +104,7 @@ mod tests {
         for _ in 0..600 {
             let statistic = test.run(&mut stream).unwrap().remove(0);
             plain.push(statistic.p.unwrap().value());
-            corrected.push(test.corrected(0, statistic.value.unwrap()).unwrap().value());
+            corrected.push(statistic.p_corrected.unwrap().value());
         }
         assert!(anderson_darling("", &mut plain).p.unwrap().value() < 1e-10);
         assert!(anderson_darling("", &mut corrected).p.unwrap().value() > 0.01);
