@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rngcrush_core::{TestResult, View};
+use rngcrush_generators::speed::{self, Meter, Speeds};
 use rngcrush_sources::child::{Child, private_stdout};
 use rngcrush_sources::digest::sha256;
 use rngcrush_sources::interleave::Interleave;
@@ -42,6 +43,7 @@ pub struct PluginFile {
 #[derive(Serialize, Deserialize)]
 enum Request {
     Examine(PathBuf),
+    Time(PathBuf),
     Run(Box<Order>),
 }
 
@@ -63,6 +65,7 @@ enum Message {
         width: u32,
         can_jump: bool,
     },
+    Timed(Speeds),
     Refused(String),
     /// Asks for [`Watch::threads`].
     Threads,
@@ -88,6 +91,15 @@ impl PluginFile {
         };
         examine().map_err(Error::Plugin)
     }
+}
+
+/// Times the plug-in at `path`, in a process of the executable `worker`.
+pub fn time(path: &Path, worker: &Path) -> Result<Speeds, Error> {
+    let time = || match Worker::start(worker, &Request::Time(path.into()))?.receive()? {
+        Message::Timed(speeds) => Ok(speeds),
+        _ => Err(out_of_turn()),
+    };
+    time().map_err(Error::Plugin)
 }
 
 /// Runs `job` in a worker, as [`Job::run`] does here, if its subject is a plug-in.
@@ -180,6 +192,10 @@ pub fn serve() -> io::Result<()> {
         Request::Examine(path) => {
             load(&path).map(|plugin| Message::Examined { width: plugin.width(), can_jump: plugin.can_jump() })
         }
+        Request::Time(path) => load(&path).and_then(|plugin| {
+            let fill = plugin.filler(speed::SEED).map_err(|error| error.to_string())?;
+            Ok(Message::Timed(Meter::default().filler(plugin.width(), fill)))
+        }),
         Request::Run(order) => run_here(*order, &parent),
     };
     parent.send(&answer.unwrap_or_else(Message::Refused))

@@ -81,8 +81,10 @@ fn whole_blocks_follow_the_single_outputs() {
     for_each_level(|level| {
         for entry in repeatable().filter(|entry| entry.nanos_per_word < 5.0) {
             for view in views(&entry) {
-                let words = read(&mut *entry.open(SEED, view).unwrap(), 3 * BLOCK);
-                assert!(words == stepped(&entry, SEED, view, 3 * BLOCK), "{} {view} at {level}", entry.name);
+                // The short read puts the later blocks astride the engine's batches.
+                let mut source = entry.open(SEED, view).unwrap();
+                let words = [BLOCK, 10, BLOCK, BLOCK].map(|count| read(&mut *source, count)).concat();
+                assert!(words == stepped(&entry, SEED, view, words.len()), "{} {view} at {level}", entry.name);
             }
         }
     });

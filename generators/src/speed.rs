@@ -4,8 +4,9 @@ use std::fmt;
 use std::hint::black_box;
 
 use cpu_time::ThreadTime;
-use rngcrush_core::{BLOCK, ReadError, Source, View};
+use rngcrush_core::{BLOCK, Source, View};
 use rngcrush_math::memory::Buffer;
+use serde::{Deserialize, Serialize};
 
 use crate::{Entry, OpenError};
 
@@ -13,10 +14,11 @@ use crate::{Entry, OpenError};
 pub const SAMPLES: usize = 31;
 /// The least CPU time of one timing: long beside the cost of reading the clock.
 const SAMPLE_SECONDS: f64 = 1e-3;
-const SEED: u64 = 12345678;
+/// The seed that generators are timed at.
+pub const SEED: u64 = 12345678;
 
 /// The speed of one generator in one mode.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Speed {
     /// The median CPU time.
     pub ns_per_byte: f64,
@@ -24,6 +26,15 @@ pub struct Speed {
     pub cycles_per_byte: f64,
     /// The distance between the quartiles of the time, as a fraction of its median.
     pub spread: f64,
+}
+
+/// The speed of one generator in both modes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Speeds {
+    /// One output a call.
+    pub single: Speed,
+    /// Filling a buffer with whole outputs.
+    pub bulk: Speed,
 }
 
 /// Where cycles come from.
@@ -57,12 +68,12 @@ impl fmt::Display for Method {
 /// Times generators on the calling thread.
 pub struct Meter {
     counter: Option<CycleCounter>,
-    buffer: Buffer<u32>,
+    buffer: Buffer<u64>,
 }
 
 impl Default for Meter {
     fn default() -> Self {
-        Self { counter: CycleCounter::open(), buffer: Buffer::zeroed(BLOCK) }
+        Self { counter: CycleCounter::open(), buffer: Buffer::zeroed(BLOCK / 2) }
     }
 }
 
@@ -72,73 +83,64 @@ impl Meter {
         if self.counter.is_some() { Method::Counter } else { Method::Clock }
     }
 
-    /// One inlined call for each output.
-    pub fn single(&mut self, entry: &Entry) -> Result<Speed, OpenError> {
-        let mut generator = entry.seeded(SEED)?;
-        measure(counter_for(&mut self.counter, entry), |words| {
-            generator.draw(4 * words);
-            Ok(())
+    /// Times a built-in generator, whose single calls are inlined.
+    pub fn built_in(&mut self, entry: &Entry) -> Result<Speeds, OpenError> {
+        let (mut generator, mut source) = (entry.seeded(SEED)?, entry.open(SEED, View::Full)?);
+        // The counter misses the kernel's work, which is all that the operating system's source does.
+        let mut counter = self.counter.as_mut().filter(|_| entry.is_repeatable());
+        let buffer = bytemuck::cast_slice_mut(&mut self.buffer);
+        Ok(Speeds {
+            single: measure(counter.as_deref_mut(), 4.0, &mut |words| generator.draw(4 * words)),
+            bulk: measure(counter, 4.0, &mut |words| drain(&mut *source, buffer, words)),
         })
     }
 
-    /// Filling a buffer with whole outputs.
-    pub fn bulk(&mut self, entry: &Entry) -> Result<Speed, OpenError> {
-        let mut source = entry.open(SEED, View::Full)?;
-        let counter = counter_for(&mut self.counter, entry);
-        Ok(measure(counter, |words| drain(&mut *source, &mut self.buffer, words)).expect("generators never end"))
-    }
-
-    /// Reading any source, `words_a_call` words (at most [`BLOCK`]) at a time.
-    pub fn source(&mut self, source: &mut dyn Source, words_a_call: usize) -> Result<Speed, ReadError> {
-        measure(self.counter.as_mut(), |words| drain(source, &mut self.buffer[..words_a_call], words))
+    /// Times a function that fills a slice with outputs of `width` bits.
+    pub fn filler(&mut self, width: u32, mut fill: impl FnMut(&mut [u64])) -> Speeds {
+        let [single, bulk] = [1, self.buffer.len()].map(|outputs_a_call| {
+            let buffer = &mut self.buffer[..outputs_a_call];
+            let bytes_a_call = f64::from(width) / 8.0 * outputs_a_call as f64;
+            measure(self.counter.as_mut(), bytes_a_call, &mut |calls| (0..calls).for_each(|_| fill(buffer)))
+        });
+        Speeds { single, bulk }
     }
 }
 
-/// The counter misses the kernel's work, which is all that the operating system's source does.
-fn counter_for<'a>(counter: &'a mut Option<CycleCounter>, entry: &Entry) -> Option<&'a mut CycleCounter> {
-    counter.as_mut().filter(|_| entry.is_repeatable())
-}
-
-fn drain(source: &mut dyn Source, buffer: &mut [u32], words: usize) -> Result<(), ReadError> {
+fn drain(source: &mut dyn Source, buffer: &mut [u32], words: usize) {
     for done in (0..words).step_by(buffer.len()) {
         let wanted = buffer.len().min(words - done);
-        if source.fill(&mut buffer[..wanted])? < wanted {
-            return Err(ReadError::Ended);
-        }
+        source.fill(&mut buffer[..wanted]).expect("a built-in generator does not break");
         black_box(&mut *buffer);
     }
-    Ok(())
 }
 
-/// `make(words)` makes that many 32-bit words.
-fn measure<E>(
-    mut counter: Option<&mut CycleCounter>,
-    mut make: impl FnMut(usize) -> Result<(), E>,
-) -> Result<Speed, E> {
-    let mut words = 16;
+/// `make(count)` makes `count` units of `unit_bytes` bytes.
+fn measure(mut counter: Option<&mut CycleCounter>, unit_bytes: f64, make: &mut dyn FnMut(usize)) -> Speed {
+    let mut units = 16;
     // Twice, so that work done only at the start, such as filling a buffer, does not end the search early.
     for _ in 0..2 {
         loop {
             let start = ThreadTime::now();
-            make(words)?;
+            make(units);
             if start.elapsed().as_secs_f64() >= SAMPLE_SECONDS {
                 break;
             }
-            words *= 2;
+            units *= 2;
         }
     }
+    let bytes = units as f64 * unit_bytes;
     let (mut nanos, mut cycles) = ([0.0; SAMPLES], [0.0; SAMPLES]);
     for (nanos, cycles) in nanos.iter_mut().zip(&mut cycles) {
         let mut count = || counter.as_mut().and_then(|counter| counter.read());
         let (start, before) = (ThreadTime::now(), count());
-        make(words)?;
+        make(units);
         let (after, elapsed) = (count(), start.elapsed().as_secs_f64() * 1e9);
         let counted = after.zip(before).map(|(after, before)| (after - before) as f64);
-        *cycles = counted.unwrap_or_else(|| elapsed * gigahertz_now()) / (4 * words) as f64;
-        *nanos = elapsed / (4 * words) as f64;
+        *cycles = counted.unwrap_or_else(|| elapsed * gigahertz_now()) / bytes;
+        *nanos = elapsed / bytes;
     }
     let [low, median, high] = quartiles(nanos);
-    Ok(Speed { ns_per_byte: median, cycles_per_byte: quartiles(cycles)[1], spread: (high - low) / median })
+    Speed { ns_per_byte: median, cycles_per_byte: quartiles(cycles)[1], spread: (high - low) / median }
 }
 
 fn quartiles(mut values: [f64; SAMPLES]) -> [f64; 3] {
@@ -197,15 +199,15 @@ impl CycleCounter {
 
 #[cfg(test)]
 mod tests {
-    use rngcrush_core::testing::{good, read_once};
+    use rngcrush_core::testing::from_fn;
 
     use super::*;
 
     #[test]
     fn draining_takes_exactly_the_words_that_are_timed() {
-        let mut source = read_once(good(1), 100);
-        assert_eq!(drain(&mut *source, &mut [0; 32], 100), Ok(()));
-        assert_eq!(drain(&mut *source, &mut [0; 32], 1), Err(ReadError::Ended));
+        let mut source = from_fn(|index| index as u32);
+        drain(&mut *source, &mut [0; 32], 100);
+        assert_eq!(crate::testing::read(&mut *source, 1), [100]);
     }
 
     #[test]

@@ -1,14 +1,15 @@
 //! `speed`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rngcrush::generators::speed::{self, Meter, Speed};
+use rngcrush::generators::speed::{self, Meter, Speed, Speeds};
 use rngcrush::generators::{catalogue, contenders, find};
 use rngcrush::report::text::table;
 use serde::Serialize;
 
 use super::output::Format;
-use super::{Status, print};
+use super::{INCOMPLETE, Status, print};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,6 +19,9 @@ pub struct Arguments {
     /// The fourteen contenders
     #[arg(long)]
     all: bool,
+    /// A shared library with the interface of rngcrush.h
+    #[arg(long, value_name = "LIBRARY")]
+    plugin: Vec<PathBuf>,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -25,8 +29,7 @@ pub struct Arguments {
 
 struct Timed {
     generator: String,
-    single: Speed,
-    bulk: Speed,
+    speeds: Speeds,
 }
 
 #[derive(Serialize)]
@@ -50,20 +53,34 @@ impl Arguments {
                 entries.push(entry);
             }
         }
-        if entries.is_empty() {
+        if entries.is_empty() && self.plugin.is_empty() {
             entries = catalogue();
-            eprintln!("Timing {} generators, about a fifth of a second each.", entries.len());
+            eprintln!("Timing {} generators, about a tenth of a second each.", entries.len());
         }
 
         let (mut meter, mut timed) = (Meter::default(), Vec::new());
         for entry in entries {
-            timed.push(Timed { single: meter.single(&entry)?, bulk: meter.bulk(&entry)?, generator: entry.name });
+            timed.push(Timed { speeds: meter.built_in(&entry)?, generator: entry.name });
         }
-        timed.sort_by(|a, b| a.single.ns_per_byte.total_cmp(&b.single.ns_per_byte));
+        let mut status = ExitCode::SUCCESS;
+        for path in &self.plugin {
+            let generator = path.display().to_string();
+            match rngcrush::plugin::time(path, &std::env::current_exe()?) {
+                Ok(speeds) => timed.push(Timed { generator, speeds }),
+                Err(error) => {
+                    eprintln!("error: {generator}: {error}");
+                    status = INCOMPLETE.into();
+                }
+            }
+        }
+        if timed.is_empty() {
+            return Ok(status);
+        }
+        timed.sort_by(|a, b| a.speeds.single.ns_per_byte.total_cmp(&b.speeds.single.ns_per_byte));
 
         let (origin, method) = (rngcrush::origin(), meter.method());
         let mut rows = Vec::new();
-        for Timed { generator, single, bulk } in &timed {
+        for Timed { generator, speeds: Speeds { single, bulk } } in &timed {
             for (mode, &Speed { ns_per_byte, cycles_per_byte, spread }) in [("single", single), ("bulk", bulk)] {
                 let (cpu, simd, cycles_from) = (&*origin.cpu, &*origin.simd, method.name());
                 rows.push(Row { generator, mode, ns_per_byte, cycles_per_byte, spread, cpu, simd, cycles_from });
@@ -85,7 +102,7 @@ impl Arguments {
             )
         };
         print(|out| self.format.write_rows(out, &rows, text))?;
-        Ok(ExitCode::SUCCESS)
+        Ok(status)
     }
 }
 
@@ -93,13 +110,13 @@ fn side_by_side(timed: &[Timed]) -> String {
     let header = ["generator", "single cycles/B", "ns/B", "spread", "bulk cycles/B", "ns/B", "spread"];
     let figures = |speed: Speed| {
         [
-            format!("{:8.3}", speed.cycles_per_byte),
-            format!("{:8.4}", speed.ns_per_byte),
+            format!("{:9.3}", speed.cycles_per_byte),
+            format!("{:9.4}", speed.ns_per_byte),
             format!("{:5.1}%", 100.0 * speed.spread),
         ]
     };
     let cells = |timed: &Timed| {
-        let ([a, b, c], [d, e, f]) = (figures(timed.single), figures(timed.bulk));
+        let ([a, b, c], [d, e, f]) = (figures(timed.speeds.single), figures(timed.speeds.bulk));
         [timed.generator.clone(), a, b, c, d, e, f]
     };
     table(header, timed.iter().map(cells))

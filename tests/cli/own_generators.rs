@@ -218,3 +218,15 @@ fn no_descendant_outlives_the_run() {
         assert!(ended.elapsed() < Duration::from_secs(50), "the child ran its course after signal {signal:?}");
     }
 }
+
+#[test]
+fn a_plugin_is_timed_beside_built_in_generators_and_its_crash_spares_them() {
+    let (scratch, line) = (Scratch::new(), "speed splitmix64 --plugin mine.so --format csv");
+    scratch.build_plugin(&[]);
+    let mut rows = scratch.run(line).exits(0).columns(&["generator", "mode"]);
+    rows.sort();
+    assert_eq!(rows, ["mine.so bulk", "mine.so single", "splitmix64 bulk", "splitmix64 single"]);
+    scratch.build_plugin(&["SHIFT=(abort(),0)"]);
+    let ran = scratch.run(line).exits(2).says("mine.so: the plug-in crashed");
+    assert_eq!(ran.columns(&["generator"]), ["splitmix64"; 2]);
+}

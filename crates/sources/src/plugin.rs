@@ -99,6 +99,12 @@ impl Plugin {
         Ok(Box::new(Jumping { plugin: self.clone(), seed, position: 0, outputs: None }))
     }
 
+    /// Its `rngcrush_fill` on a state from `seed`, with nothing in between: for timing.
+    pub fn filler(&self, seed: u64) -> Result<impl FnMut(&mut [u64]), ReadError> {
+        let mut state = self.state(seed)?;
+        Ok(move |outputs: &mut [u64]| state.fill(outputs))
+    }
+
     /// Checks that two states can be alive at once, as interleaving and jumping need.
     pub fn check_states_are_apart(&self, seed: u64) -> Result<(), ReadError> {
         let alone = self.state(seed)?.outputs(64);
