@@ -84,6 +84,8 @@ impl Arguments {
             results: Some(self.results),
             fresh: self.fresh,
         };
+        // Hashing this executable takes a tenth of a short job, so it goes on while the files are opened.
+        std::thread::spawn(rngcrush::origin);
         let plan = Plan::new(battery.clone(), self.subjects.open(&battery)?, campaign)?;
         if self.dry_run {
             Progress::announce(&plan, true);

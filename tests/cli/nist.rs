@@ -80,7 +80,7 @@ fn nists_weak_generators_fail_its_own_tests() {
     let scratch = Scratch::new();
     for generator in ["nist-xor", "nist-ccg"] {
         let ran = scratch
-            .run(&format!("nist {generator} --seed 12345678 --sequences 20 --tests FFT,Rank --format csv"))
+            .run(&format!("nist {generator} --seed 12345678 --tests Runs,Serial --format csv"))
             .exits(1);
         assert!(ran.columns(&["test", "outcome"]).contains(&"Overall fail".into()), "{generator}");
     }

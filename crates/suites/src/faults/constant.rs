@@ -27,7 +27,8 @@ type Constants = Vec<Option<u8>>;
 
 impl ConstantBits {
     pub fn new(layout: Layout, first_word: u64) -> Self {
-        let period = PERIOD * layout.width.unwrap_or(1) as usize;
+        let holds_whole_numbers = |words: &usize| (32 * words).is_multiple_of(layout.width.unwrap_or(1) as usize);
+        let period = (PERIOD..).step_by(PERIOD).find(holds_whole_numbers).expect("some multiple does");
         Self { layout, seen: [vec![0; period], vec![0; period]], next: (first_word % period as u64) as usize, words: 0 }
     }
 

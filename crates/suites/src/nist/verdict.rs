@@ -17,7 +17,7 @@ use super::tally::Tally;
 use super::value::{larger, times};
 use super::{Histogram, Test};
 
-/// A comparison that is inconclusive but below this is made once more, with more of the cipher.
+/// A comparison that is inconclusive but below this is made again, with more of the cipher.
 const PROMISING: f64 = 0.05;
 
 #[derive(Clone, Copy)]
@@ -95,11 +95,18 @@ fn compare_with_cipher(
     let sequences = tallies.iter().map(|tally| tally.deciding.sequences()).max().unwrap_or(0);
     // A few sequences can stand out only against many, which are cheap when they are short.
     let affordable = |bits: u64, most: u64| (bits / plan.length as u64).min(most);
-    let looks = [sequences.max(affordable(1 << 25, 64)), (4 * sequences).max(affordable(1 << 28, 4096))];
+    let many = affordable(1 << 28, 4096);
+    // Each look's number of sequences, and the nominal p-value that is worth it.
+    let looks = [
+        (sequences.max(affordable(1 << 25, 64)), SUSPECT_BELOW),
+        ((4 * sequences).max(many), SUSPECT_BELOW),
+        ((16 * sequences).max(many), FAIL_BELOW),
+    ];
     let (mut stream, mut ignore) = (Stream::new(Box::new(Cipher::new(tallies)), threads), |_: &[u32]| ());
     let mut cutter = Cutter::new(&mut stream, &mut ignore);
     let (mut controls, mut done) = (vec![Histogram::default(); tallies.len()], 0);
-    for size in looks {
+    for (size, worthwhile) in looks {
+        doubts.retain(|doubt| doubt.nominal.value() < worthwhile);
         let tests: BTreeSet<_> = doubts.iter().map(|doubt| doubt.test).collect();
         if tests.is_empty() {
             break;
