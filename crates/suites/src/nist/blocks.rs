@@ -101,7 +101,6 @@ impl OverlappingTemplate {
 
 /// Section 2.10: how far each block's linear complexity is from half its length.
 pub(super) fn linear_complexity(bits: &[u64], length: usize, block: usize) -> Value {
-    const CHANCES: [f64; 7] = [1.0 / 96.0, 1.0 / 32.0, 0.125, 0.5, 0.25, 0.0625, 1.0 / 48.0];
     // The first is a slip for 0.010417.
     const NISTS: [f64; 7] = [0.01047, 0.03125, 0.125, 0.5, 0.25, 0.0625, 0.020833];
     let middle = block.div_ceil(2);
@@ -110,5 +109,24 @@ pub(super) fn linear_complexity(bits: &[u64], length: usize, block: usize) -> Va
         _ => (3 + middle).saturating_sub(complexity),
     };
     let counts = count_classes::<7>(linear_complexities(bits, block, length / block).into_iter().map(class));
-    Value::of_classes(&counts, &CHANCES, Some(&NISTS))
+    // The end classes differ from their limits in short blocks.
+    let excess = [1.0, -1.0][block % 2] * (-(block as f64)).exp2() / 3.0;
+    let chances = [1.0 / 96.0 + excess, 1.0 / 32.0, 0.125, 0.5, 0.25, 0.0625, 1.0 / 48.0 - excess];
+    Value::of_classes(&counts, &chances, Some(&NISTS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_block_once_fits_the_chances_of_linear_complexity_exactly() {
+        for block in [8, 9] {
+            let mut bits = vec![0; (block << block) / 64];
+            for position in 0..block << block {
+                bits[position / 64] |= ((position / block) as u64 >> (position % block) & 1) << (63 - position % 64);
+            }
+            assert!(linear_complexity(&bits, block << block, block).deciding().complement().value() < 1e-60);
+        }
+    }
 }

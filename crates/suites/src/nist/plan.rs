@@ -108,7 +108,6 @@ impl Plan {
         match test {
             _ if self.length < least => Scope::Absent(needs()),
             Test::BlockFrequency if block_frequency < 20 => Scope::Shown("needs blocks of 20 bits".into()),
-            Test::LinearComplexity if linear_complexity < 64 => Scope::Shown("needs blocks of 64 bits".into()),
             _ if self.length < sound => Scope::Shown(needs()),
             _ => Scope::Judged,
         }

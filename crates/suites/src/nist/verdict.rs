@@ -35,16 +35,17 @@ struct Doubt {
     nominal: PValue,
 }
 
-/// Each row's statistics. Those of a test that is not judged are "not applicable".
+/// Each row's statistics. Outside the range of its law a row is "not applicable", unless the bound or the comparison,
+/// which do not use that law, prove it a failure.
 pub(super) fn judge(plan: &Plan, tallies: &[Tally], threads: usize) -> Result<Vec<Vec<Statistic>>, ReadError> {
     let (mut rows, mut doubts) = (Vec::new(), Vec::new());
     let labels = plan.headings.iter().flat_map(|heading| &heading.labels);
     for (row, ((heading, label), tally)) in plan.rows().zip(labels).zip(tallies).enumerate() {
         let name = |aspect: &str| if heading.labels.len() > 1 { format!("{label} {aspect}") } else { aspect.into() };
         let mut statistics = vec![worst(name("worst sequence"), tally, &heading.scope)];
-        for (aspect, statistic) in across_sequences(tally, name).into_iter().filter(|_| heading.scope == Scope::Judged)
-        {
-            if let Some(nominal) = statistic.tail().filter(|tail| tail.value() < SUSPECT_BELOW) {
+        let doubtful = if heading.scope == Scope::Judged { SUSPECT_BELOW } else { FAIL_BELOW };
+        for (aspect, statistic) in across_sequences(tally, name) {
+            if let Some(nominal) = statistic.tail().filter(|tail| tail.value() < doubtful) {
                 doubts.push(Doubt { test: heading.test, row, place: statistics.len(), aspect, nominal });
             }
             statistics.push(statistic);
@@ -52,6 +53,13 @@ pub(super) fn judge(plan: &Plan, tallies: &[Tally], threads: usize) -> Result<Ve
         rows.push(statistics);
     }
     compare_with_cipher(plan, tallies, doubts, &mut rows, threads)?;
+    for (heading, statistics) in plan.rows().zip(&mut rows) {
+        if let Scope::Shown(reason) = &heading.scope {
+            let shown = Statistic { p_corrected: None, ..statistics[0].clone() }.unjudged(reason);
+            statistics.retain(|statistic| statistic.outcome == Outcome::Fail);
+            statistics.extend(statistics.is_empty().then_some(shown));
+        }
+    }
     Ok(rows)
 }
 
@@ -61,10 +69,7 @@ fn worst(name: String, tally: &Tally, scope: &Scope) -> Statistic {
         return Statistic::not_applicable(name, scope.reason().unwrap_or(super::walks::TOO_FEW_CYCLES));
     };
     let statistic = Statistic::new(name, sequence as f64, value.p, Tails::Low);
-    match scope.reason() {
-        Some(reason) => statistic.unjudged(reason),
-        None => corrected(statistic, times(value.safe, tally.deciding.sequences() as f64)),
-    }
+    corrected(statistic, times(value.safe, tally.deciding.sequences() as f64))
 }
 
 fn corrected(statistic: Statistic, p: PValue) -> Statistic {

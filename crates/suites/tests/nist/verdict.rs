@@ -93,3 +93,13 @@ fn one_bad_sequence_among_many_fails() {
     assert_eq!(failures(&finding)[0], ("BlockFrequency", "worst sequence"));
     assert_eq!(finding.results[0].statistics[0].value, Some(320.0));
 }
+
+/// 1000 bits hold two blocks of LinearComplexity, far too few for its chi-square law.
+#[test]
+fn outside_its_range_a_test_does_not_apply_unless_it_proves_a_failure() {
+    let request = only(Test::LinearComplexity, 1000, 200);
+    assert!(judge(&request, good(4)).results[0].statistics.iter().all(|shown| shown.outcome == Outcome::NotApplicable));
+    let (finding, each) = run(&request, from_fn(|index| good_word(4, index % 3)), Extent::Endless, 1);
+    assert_eq!(failures(&finding)[0], ("LinearComplexity", "proportion"));
+    assert!(each.iter().all(|result| result.statistics[0].outcome == Outcome::NotApplicable));
+}
