@@ -1,15 +1,18 @@
 //! The batteries, as a campaign sees them.
 
+mod bit_string;
 mod crush;
 mod engine;
 mod nist;
 
 use std::collections::BTreeMap;
 
+pub use bit_string::BitString;
 pub use crush::{Crush, Size};
 pub use engine::Engine;
 pub use nist::Nist;
 use rngcrush_core::View;
+pub use rngcrush_crush::BitBattery;
 use rngcrush_report::About;
 use rngcrush_sources::file::Order;
 use rngcrush_suites::faults::Layout;
@@ -23,6 +26,8 @@ use crate::{Error, Job, Run, Subject};
 pub enum Battery {
     /// SmallCrush, Crush or BigCrush.
     Crush(Crush),
+    /// Rabbit or Alphabit.
+    BitString(BitString),
     /// NIST SP 800-22.
     Nist(Nist),
 }
@@ -32,6 +37,7 @@ impl Battery {
     pub fn suite(&self) -> &dyn Suite {
         match self {
             Self::Crush(crush) => crush,
+            Self::BitString(bit_string) => bit_string,
             Self::Nist(nist) => nist,
         }
     }
@@ -39,7 +45,10 @@ impl Battery {
 
 /// What a test of the battery with this command is; empty for names that this version does not know.
 pub fn describe(battery: &str, test: &str) -> About {
-    crush::describe(battery, test).or_else(|| nist::describe(battery, test)).unwrap_or_default()
+    crush::describe(battery, test)
+        .or_else(|| bit_string::describe(battery, test))
+        .or_else(|| nist::describe(battery, test))
+        .unwrap_or_default()
 }
 
 /// How numbers lie in the job's stream, for the plain-fault tests.

@@ -1,5 +1,6 @@
 //! The command line: the only place that prints.
 
+mod bit_string;
 mod campaign;
 mod crush;
 mod emit;
@@ -15,7 +16,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use rngcrush::batteries::{Engine, Size};
+use rngcrush::batteries::{BitBattery, Engine, Size};
 
 /// What a command gives: its exit status, or why it could not do its work.
 type Status = Result<ExitCode, Box<dyn std::error::Error>>;
@@ -52,6 +53,12 @@ enum Command {
     /// Runs TestU01's BigCrush: 106 tests, some minutes a job
     #[command(after_help = "Example:\n  rngcrush bigcrush xoroshiro128plus --view lsb-bitrev --tests 68,71,80-81")]
     Bigcrush(crush::Arguments),
+    /// Runs TestU01's Rabbit: 26 tests of one string of bits
+    #[command(after_help = "Example:\n  rngcrush rabbit capture.bin")]
+    Rabbit(bit_string::Arguments),
+    /// Runs TestU01's Alphabit: 9 tests of one string of bits, meant for hardware generators
+    #[command(after_help = "Example:\n  rngcrush alphabit pcg32 --length 1000000000")]
+    Alphabit(bit_string::Arguments),
     /// Runs NIST SP 800-22: 15 tests, 188 p-values a sequence
     #[command(after_help = "Example:\n  rngcrush nist samples.bin --report finalAnalysisReport.txt")]
     Nist(nist::Arguments),
@@ -75,6 +82,8 @@ fn run(command: Command) -> Status {
         Command::Smallcrush(arguments) => arguments.run(Size::Small),
         Command::Crush(arguments) => arguments.run(Size::Medium),
         Command::Bigcrush(arguments) => arguments.run(Size::Big),
+        Command::Rabbit(arguments) => arguments.run(BitBattery::Rabbit),
+        Command::Alphabit(arguments) => arguments.run(BitBattery::Alphabit),
         Command::Nist(arguments) => arguments.run(),
         Command::Speed(arguments) => arguments.run(),
         Command::Summarize(arguments) => arguments.run(),

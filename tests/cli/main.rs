@@ -1,5 +1,6 @@
 //! The real binary, as users run it.
 
+mod bit_string;
 mod campaign;
 mod emit;
 mod harness;

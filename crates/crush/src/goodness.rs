@@ -1,6 +1,6 @@
 //! Goodness of fit: from counts and samples to statistics, by TestU01's conventions.
 
-use rngcrush_core::{Statistic, Tails};
+use rngcrush_core::{PValue, Statistic, Tails};
 use rngcrush_math::laws;
 
 /// The least count that a chi-square class may expect.
@@ -73,6 +73,13 @@ pub fn chi_square_sum(name: &str, values: &[f64], degrees: u64) -> Statistic {
     }
     let sum = values.iter().sum();
     Statistic::new(name, sum, laws::chi_square((degrees * values.len() as u64) as f64, sum), Tails::Both)
+}
+
+/// A fit at least as close as the one observed is no rarer than that outcome itself, whose chance has the logarithm
+/// `ln_chance`. Gives the p-value that says so, where a continuous law has put `p` nearer to 1.
+pub fn not_too_even(p: PValue, ln_chance: f64) -> Option<PValue> {
+    let limit = PValue::from_ln(ln_chance).complement();
+    (p > limit && limit > PValue::HALF).then_some(limit)
 }
 
 /// The sum of one standard normal value a replication.

@@ -12,5 +12,5 @@ mod family;
 pub mod goodness;
 mod reals;
 
-pub use batteries::{BIG_CRUSH, CRUSH, SMALL_CRUSH};
+pub use batteries::{BIG_CRUSH, BitBattery, BitTest, CRUSH, SMALL_CRUSH};
 pub use family::{Demand, Family, Parameters, Words};

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use cpu_time::ProcessTime;
 use rngcrush_core::{Source, Stream, View};
-use rngcrush_crush::{BIG_CRUSH, CRUSH, Family, SMALL_CRUSH};
+use rngcrush_crush::{BIG_CRUSH, BitBattery, CRUSH, Family, SMALL_CRUSH};
 use times::Time;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -20,7 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 #[command(name = "scripts/ratio.sh")]
 struct Arguments {
-    #[arg(value_parser = ["smallcrush", "crush", "bigcrush"])]
+    #[arg(value_parser = ["smallcrush", "crush", "bigcrush", "rabbit", "alphabit"])]
     battery: String,
     /// Only these tests, such as 68,71,80-81
     #[arg(long, value_delimiter = ',', value_parser = range)]
@@ -34,6 +34,10 @@ struct Arguments {
     /// Take our times from the output of a whole run with `--threads 1 --fresh --format csv`
     #[arg(long, value_name = "FILE")]
     native_times: Option<PathBuf>,
+    /// The bits that rabbit and alphabit test [default: 2^25]
+    #[arg(long, value_name = "BITS", value_parser = clap::value_parser!(u64).range(500..1 << 50))]
+    #[arg(conflicts_with = "testu01_times")]
+    length: Option<u64>,
     /// Time TestU01 alone
     #[arg(long, conflicts_with = "native_times")]
     testu01_only: bool,
@@ -47,20 +51,41 @@ fn range(text: &str) -> std::result::Result<RangeInclusive<u32>, std::num::Parse
     Ok(first.parse()?..=last.parse()?)
 }
 
+/// A test, and the part of it that is timed.
+struct Row {
+    /// What the `test` column of a run's CSV calls it.
+    name: String,
+    part: Box<dyn Family>,
+    scale: f64,
+}
+
 impl Arguments {
-    /// The chosen tests with their numbers, and the divisor.
-    fn plan(&self) -> Result<(Vec<(u32, &'static dyn Family)>, u64)> {
-        let (table, divisor) = match self.battery.as_str() {
-            "bigcrush" => (BIG_CRUSH, 50),
-            "crush" => (CRUSH, 10),
+    /// Every test in order; `None` where the battery leaves one out at this length.
+    fn all_rows(&self) -> Result<Vec<Option<Row>>> {
+        let row = |name, whole: &dyn Family, divisor| {
+            let part = whole.fraction(self.fraction.unwrap_or(divisor));
+            Row { name, scale: size(whole) / size(&*part), part }
+        };
+        let (table, divisor) = match (BitBattery::named(&self.battery), self.battery.as_str()) {
+            (Some(battery), _) => {
+                let tests = battery.tests(self.length.unwrap_or(1 << 25)).into_iter();
+                return Ok(tests.map(|test| test.applies.then(|| row(test.name.into(), &*test.family, 1))).collect());
+            }
+            _ if self.length.is_some() => return Err("--length applies to rabbit and alphabit".into()),
+            (_, "bigcrush") => (BIG_CRUSH, 50),
+            (_, "crush") => (CRUSH, 10),
             _ => (SMALL_CRUSH, 1),
         };
-        if self.tests.iter().any(|range| range.is_empty() || *range.start() == 0 || *range.end() > table.len() as u32) {
-            return Err(format!("the tests of {} go from 1 to {}", self.battery, table.len()).into());
+        Ok((1..).zip(table).map(|(number, whole): (u32, _)| Some(row(number.to_string(), *whole, divisor))).collect())
+    }
+
+    fn chosen_rows(&self) -> Result<Vec<Row>> {
+        let rows = self.all_rows()?;
+        if self.tests.iter().any(|range| range.is_empty() || *range.start() == 0 || *range.end() > rows.len() as u32) {
+            return Err(format!("the tests of {} go from 1 to {}", self.battery, rows.len()).into());
         }
         let chosen = |number: &u32| self.tests.is_empty() || self.tests.iter().any(|range| range.contains(number));
-        let tests = (1..).zip(table.iter().copied()).filter(|(number, _)| chosen(number)).collect();
-        Ok((tests, self.fraction.unwrap_or(divisor)))
+        Ok((1..).zip(rows).filter(|(number, _)| chosen(number)).filter_map(|(_, row)| row).collect())
     }
 
     /// The view is that of the published runs, and the one that costs the most.
@@ -84,27 +109,25 @@ fn time_native(family: &dyn Family, source: Box<dyn Source>) -> Result<f64> {
 }
 
 fn print_row(test: &str, family: &str, testu01: f64, native: Option<f64>) {
-    let ours = native.map_or("| ".into(), |native| format!("{native:.3} | {:.1} ", testu01 / native));
-    println!("| {test} | {family} | {testu01:.2} | {ours}|");
+    let ours = native.map_or("| ".into(), |native| format!("{native:.4} | {:.1} ", testu01 / native));
+    println!("| {test} | {family} | {testu01:.3} | {ours}|");
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
     rngcrush_math::simd::check_environment()?;
-    let (tests, divisor) = arguments.plan()?;
+    let rows = arguments.chosen_rows()?;
     let battery = &arguments.battery;
     let saved = arguments.testu01_times.as_deref().filter(|path| path.exists()).map_or(Ok(Vec::new()), times::read)?;
     let whole_run = arguments.native_times.as_deref().map(times::read).transpose()?;
     println!("| test | family | TestU01, s | native, s | ratio |\n|--:|---|--:|--:|--:|");
     let (mut testu01_total, mut native_total) = (0.0, Some(0.0));
-    for (number, whole) in tests {
-        let part = whole.fraction(divisor);
-        let scale = size(whole) / size(&*part);
-        let testu01 = match times::mean(&saved, battery, "testu01", number) {
+    for Row { name, part, scale } in rows {
+        let testu01 = match times::mean(&saved, battery, "testu01", &name) {
             Some(seconds) => seconds,
             None => {
                 let seconds = scale * rngcrush_testu01::time_in_process(&*part, arguments.source()?)?;
                 if let Some(path) = &arguments.testu01_times {
-                    let (battery, engine, test) = (battery.clone(), "testu01".into(), number.to_string());
+                    let (battery, engine, test) = (battery.clone(), "testu01".into(), name.clone());
                     times::append(path, Time { battery, engine, test, seconds })?;
                 }
                 seconds
@@ -113,12 +136,12 @@ fn run(arguments: &Arguments) -> Result<()> {
         let native = match &whole_run {
             _ if arguments.testu01_only => None,
             Some(times) => {
-                let seconds = times::mean(times, battery, "native", number);
-                Some(seconds.ok_or_else(|| format!("--native-times has no native run of {battery} test {number}"))?)
+                let seconds = times::mean(times, battery, "native", &name);
+                Some(seconds.ok_or_else(|| format!("--native-times has no native run of {battery} test {name}"))?)
             }
             None => Some(scale * time_native(&*part, arguments.source()?)?),
         };
-        print_row(&number.to_string(), whole.name(), testu01, native);
+        print_row(&name, part.name(), testu01, native);
         testu01_total += testu01;
         native_total = native_total.zip(native).map(|(total, seconds)| total + seconds);
     }

@@ -30,8 +30,8 @@ pub fn append(path: &Path, time: Time) -> Result<()> {
 }
 
 /// The mean over the rows of one test, which has a row for each statistic of each job.
-pub fn mean(times: &[Time], battery: &str, engine: &str, test: u32) -> Option<f64> {
-    let wanted = |time: &&Time| time.battery == battery && time.engine == engine && time.test == test.to_string();
+pub fn mean(times: &[Time], battery: &str, engine: &str, test: &str) -> Option<f64> {
+    let wanted = |time: &&Time| time.battery == battery && time.engine == engine && time.test == test;
     let seconds: Vec<f64> = times.iter().filter(wanted).map(|time| time.seconds).collect();
     (!seconds.is_empty()).then(|| seconds.iter().sum::<f64>() / seconds.len() as f64)
 }

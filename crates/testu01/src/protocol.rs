@@ -6,6 +6,7 @@
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
+use rngcrush_crush::BitBattery;
 use serde::{Deserialize, Serialize};
 
 use crate::Call;
@@ -23,6 +24,16 @@ pub enum Battery {
     Rabbit(u64),
     /// 9 tests, sized for this many bits.
     Alphabit(u64),
+}
+
+impl Battery {
+    /// `battery`, sized for this many `bits`.
+    pub fn for_bits(battery: BitBattery, bits: u64) -> Self {
+        match battery {
+            BitBattery::Rabbit => Self::Rabbit(bits),
+            BitBattery::Alphabit => Self::Alphabit(bits),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -101,6 +101,14 @@ impl Collisions {
     }
 }
 
+/// TestU01's mean for `n` overlapping points of `t` digits: k (δ − 1 + e^−δ) for the density δ = (n − t + 1)/k.
+pub fn mean_overlapping_collisions(n: u64, t: u32, cells: f64) -> f64 {
+    let density = (n + 1).saturating_sub(t.into()) as f64 / cells;
+    assert!(density <= 1.0, "a collision test needs no more points than cells, not {n} in {cells}");
+    let series = (3..22).rev().fold(1.0, |rest, order| 1.0 - rest * density / f64::from(order));
+    cells * density * density / 2.0 * series
+}
+
 /// The mean number of collisions among `n` points in `cells` cells: n − k + k (1 − 1/k)ⁿ.
 pub fn mean_collisions(n: u64, cells: f64) -> f64 {
     assert!(n as f64 <= cells, "a collision test needs no more points than cells, not {n} in {cells}");

@@ -50,11 +50,7 @@ impl Family for CollisionOver {
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
         let grid = Grid::new(self.r, self.d, self.t);
-        // TestU01's mean is k (δ − 1 + e^−δ) for the density δ = (n − t + 1)/k, summed here as its series.
-        let density = (self.n + 1).saturating_sub(self.t.into()) as f64 / grid.cells();
-        assert!(density <= 1.0, "a collision test needs no more points than cells: {self:?}");
-        let series = (3..22).rev().fold(1.0, |rest, order| 1.0 - rest * density / f64::from(order));
-        let mean = grid.cells() * density * density / 2.0 * series;
+        let mean = cells::mean_overlapping_collisions(self.n, self.t, grid.cells());
         let total = Collisions::of(&Windows::new(grid), stream, self.reps, self.n)?;
         let statistic = goodness::poisson(STATISTIC, total, self.reps as f64 * mean);
         Ok(vec![statistic.corrected(self.corrected(0, total as f64))])

@@ -7,5 +7,5 @@ mod harness;
 mod algebra;
 mod bit_strings;
 mod cells;
-mod hamming_weight;
+mod rabbit;
 mod reals;
