@@ -146,8 +146,8 @@ fn run(arguments: &Arguments) -> Result<()> {
         native_total = native_total.zip(native).map(|(total, seconds)| total + seconds);
     }
     print_row("", "**total**", testu01_total, native_total);
-    let (processor, level) = (rngcrush_generators::speed::processor(), rngcrush_math::simd::level_name());
-    println!("\nOne thread of {processor}, at SIMD level {level}, fed by {}.", arguments.generator);
+    let level = rngcrush_math::simd::level_name();
+    println!("\nOne thread at SIMD level {level}, fed by {}.", arguments.generator);
     Ok(())
 }
 

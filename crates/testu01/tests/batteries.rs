@@ -44,7 +44,7 @@ fn rabbit_and_alphabit_size_their_tests_as_testu01_does() {
         2560,
         12_800,
         30_720,
-        31_232,
+        31_200,
         51_200,
         65_024,
         218_464,

@@ -96,6 +96,8 @@ impl BitTest {
             let statistic = match found {
                 _ if !self.applies => return Statistic::not_applicable(name, "too few bits for this test"),
                 None => Statistic::failed(name, "it needed far more bits than a good source does"),
+                // Its counts are one a replication, and not classes.
+                Some(statistics) if self.family.name() == "ClosePairsBitMatch" => statistics[pick].clone(),
                 Some(statistics) => allowing_for_steps(statistics[pick].clone()),
             };
             if self.law_holds { statistic } else { statistic.unjudged("too few bits for its law to hold") }
@@ -124,4 +126,59 @@ pub(super) const LEAST_CORRELATED_BLOCKS: u64 = 500;
 pub(super) fn split(samples: u64) -> (u64, u64) {
     let reps = 1 + samples / 1_000_000_000;
     (reps, samples / reps)
+}
+
+#[cfg(test)]
+mod tests {
+    use rngcrush_core::testing::{degenerate, good};
+    use rngcrush_core::{Outcome, Stream};
+
+    use super::*;
+    use crate::goodness::Classes;
+
+    /// By hand: 15 heads in 30 throws have the chance C(30, 15) / 2³⁰ = 0.1445.
+    #[test]
+    fn a_perfect_fit_of_few_samples_is_no_failure() {
+        let perfect = Classes::merged([15.0, 15.0]).statistic("", &[[15, 15]]);
+        assert_eq!(perfect.outcome, Outcome::Fail);
+        let tail = allowing_for_steps(perfect).tail().unwrap().value();
+        assert!((tail - 0.1445).abs() < 0.002, "{tail}");
+        let many = Classes::merged([1000.0; 16]).statistic("", &[[1000; 16]]);
+        assert_eq!(allowing_for_steps(many).outcome, Outcome::Fail);
+    }
+
+    /// Each run takes fresh bits. Both tails together should give a suspect once in 500.
+    #[test]
+    fn good_bits_never_fail_short_strings_and_are_seldom_suspect() {
+        let mut stream = Stream::new(good(1), 1);
+        let cases = [(BitBattery::Alphabit, [64, 256, 1024, 4096]), (BitBattery::Rabbit, [500, 1280, 5024, 16_384])];
+        for (battery, lengths) in cases {
+            let (mut judged, mut suspect) = (0, 0);
+            for test in lengths.into_iter().flat_map(|bits| battery.tests(bits)).filter(|test| test.applies) {
+                // These two take milliseconds to set up.
+                let runs = if ["MultinomialBitsOver", "PeriodsInStrings"].contains(&test.name) { 50 } else { 1000 };
+                for statistic in (0..runs).flat_map(|_| test.report(Some(&test.family.run(&mut stream).unwrap()))) {
+                    assert_ne!(statistic.outcome, Outcome::Fail, "{test:?}: {statistic:?}");
+                    judged += u32::from(statistic.outcome != Outcome::NotApplicable);
+                    suspect += u32::from(statistic.outcome == Outcome::Suspect);
+                }
+            }
+            assert!((judged / 2000..judged / 350).contains(&suspect), "{battery:?}: {suspect} of {judged}");
+        }
+    }
+
+    #[test]
+    fn constant_and_short_period_streams_fail() {
+        for battery in [BitBattery::Rabbit, BitBattery::Alphabit] {
+            for (bits, stream) in [8192, 1 << 17].into_iter().flat_map(|bits| (0..4).map(move |stream| (bits, stream)))
+            {
+                let fails = |test: &BitTest| {
+                    let found = test.family.run(&mut Stream::new(degenerate().swap_remove(stream).1, 1)).unwrap();
+                    test.report(Some(&found)).iter().any(|statistic| statistic.outcome == Outcome::Fail)
+                };
+                let failures = battery.tests(bits).iter().filter(|test| test.applies && fails(test)).count();
+                assert!(failures > 0, "{battery:?} on {bits} bits of {}", degenerate()[stream].0);
+            }
+        }
+    }
 }

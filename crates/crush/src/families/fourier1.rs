@@ -4,7 +4,7 @@ use rngcrush_math::laws;
 use rngcrush_math::spectrum::{PeakCounter, PeakScratch};
 
 use crate::bit_blocks::{field, seconds};
-use crate::family::parameters;
+use crate::family::{parameters, with_corrections};
 use crate::goodness::normal_sum;
 use crate::{Demand, Family, Words};
 
@@ -75,9 +75,7 @@ impl Family for Fourier1 {
             pack(piece.read(self.words() as usize)?, field(self.r, self.s), bits);
             Ok((counter.count_below(bits, LIMIT * length as f64, scratch) as f64 - mean) / deviation)
         })?;
-        let statistic = normal_sum(NAME, &values);
-        let corrected = statistic.value.and_then(|value| self.corrected(0, value));
-        Ok(vec![statistic.corrected(corrected)])
+        Ok(with_corrections(self, [normal_sum(NAME, &values)]))
     }
 
     fn corrected(&self, _index: usize, value: f64) -> Option<PValue> {

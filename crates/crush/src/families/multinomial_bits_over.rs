@@ -7,7 +7,7 @@ use rngcrush_math::{dispatch, laws};
 
 use crate::bit_blocks::{field, seconds};
 use crate::cells::{self, Collisions};
-use crate::family::parameters;
+use crate::family::{parameters, with_corrections};
 use crate::goodness::{self, total};
 use crate::{Demand, Family, Words};
 
@@ -159,8 +159,7 @@ impl Family for MultinomialBitsOver {
 
     fn run(&self, stream: &mut Stream) -> Result<Vec<Statistic>, ReadError> {
         let statistic = if self.sparse { self.collisions(stream)? } else { self.evenness(stream)? };
-        let corrected = statistic.value.and_then(|value| self.corrected(0, value));
-        Ok(vec![statistic.corrected(corrected)])
+        Ok(with_corrections(self, [statistic]))
     }
 
     fn corrected(&self, _index: usize, value: f64) -> Option<PValue> {

@@ -75,6 +75,10 @@ pub fn assert_same_result(context: &str, native: &[Statistic], words: u64, linke
                     assert_eq!(ours.counts, theirs.counts, "{context}: counts, native and linked");
                 }
                 if their_p.smaller_tail().value() >= FAR_TAIL {
+                    let corrected = [ours.p_corrected, theirs.p_corrected];
+                    let near = |(x, y): (PValue, PValue)| (x.value() - y.value()).abs() < 1e-3;
+                    let same = corrected == [None; 2] || ours.p_corrected.zip(theirs.p_corrected).is_some_and(near);
+                    assert!(same, "{context}: corrected p, native and linked: {corrected:?}");
                     let (x, y) = (ours.value.unwrap_or(f64::NAN), theirs.value.unwrap_or(f64::NAN));
                     assert!((x - y).abs() <= 1e-3 * y.abs().max(1.0), "{context}: value {x} native, {y} linked");
                 }

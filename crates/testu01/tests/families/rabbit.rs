@@ -75,7 +75,7 @@ fn the_batteries_agree_with_testu01s_file_forms() {
 #[test]
 fn both_engines_report_the_same_and_pass_good_bits_on_short_strings() {
     let Some(worker) = crate::common::worker() else { return };
-    for bits in [64, 96, 256, 500, 512, 640, 896, 960, 1000, 1280, 1664, 1920, 2560, 3328, 6400, 9600, 31_232, 52_000] {
+    for bits in [64, 96, 256, 500, 512, 640, 896, 960, 1000, 1280, 1664, 1920, 2560, 3328, 6400, 9600, 31_200, 52_000] {
         for battery in [Rabbit, Alphabit].into_iter().filter(|battery| bits >= battery.least_bits()) {
             for (number, test) in (1..).zip(battery.tests(bits)).filter(|(_, test)| test.applies) {
                 let context = format!("{battery:?} on {bits} bits, {}", test.name);
