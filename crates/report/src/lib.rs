@@ -1,10 +1,14 @@
 //! From records to verdicts across seeds, and from both to text, CSV and JSON.
 
+mod lengths;
+mod practrand;
 pub mod rows;
 mod summary;
 pub mod text;
 mod verdict;
 
+pub use lengths::{Lengths, size};
+pub use practrand::OVERALL;
 pub use summary::{Finding, SourceSummary, Standing, Summary};
 pub use verdict::Verdict;
 

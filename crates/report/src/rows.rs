@@ -144,6 +144,7 @@ pub fn write_json(mut out: impl Write, summary: &Summary, records: &[Record]) ->
             "generator": source.generator,
             "verdict": source.standing(),
             "runs": source.runs,
+            "lengths": source.lengths,
             "blips": source.blips(),
             "expected_blips": source.expected_suspects,
             "findings": finding_rows(source, str::to_string).collect::<Vec<_>>(),

@@ -8,8 +8,8 @@ use rngcrush_core::{Outcome, PValue, SUSPECT_BELOW, Statistic, View};
 use rngcrush_store::{Contents, JobKey, Record};
 use serde::Serialize;
 
-use crate::Verdict;
 use crate::verdict::sides;
+use crate::{Lengths, Verdict, practrand};
 
 /// A statistic that was ever suspect, in one view of one source.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +71,8 @@ pub struct SourceSummary {
     pub expected_suspects: f64,
     /// Each job that did not do all its work, and why.
     pub incomplete: Vec<(JobKey, String)>,
+    /// Where it first failed, in an open-ended battery.
+    pub lengths: Option<Lengths>,
 }
 
 impl SourceSummary {
@@ -127,8 +129,10 @@ impl Summary {
             let incomplete = incomplete(&records, planned);
             let tested = records.iter().filter(|record| !record.results.is_empty());
             let runs = tested.map(|record| (record.job.view, &record.fingerprint)).collect::<BTreeSet<_>>().len();
-            let (findings, expected_suspects) = findings(records);
-            SourceSummary { battery: battery.into(), generator, runs, findings, expected_suspects, incomplete }
+            let lengths = Lengths::of(&records);
+            let (findings, expected_suspects) =
+                if battery == "practrand" { practrand::findings(&records) } else { findings(records) };
+            SourceSummary { battery: battery.into(), generator, runs, findings, expected_suspects, incomplete, lengths }
         };
         let mut sources: Vec<_> = pools.into_iter().map(summarise).collect();
         sources.sort_by_cached_key(|source| (source.battery.clone(), source.standing()));
@@ -190,7 +194,7 @@ fn findings(mut records: Vec<&Record>) -> (Vec<Finding>, f64) {
     (findings, judged * SUSPECT_BELOW)
 }
 
-fn finding(view: View, test: &str, runs: &[&Statistic], statistics: usize) -> Option<Finding> {
+pub(crate) fn finding(view: View, test: &str, runs: &[&Statistic], statistics: usize) -> Option<Finding> {
     let verdict = Verdict::of(runs, statistics)?;
     let with = |outcome| runs.iter().filter(move |run| run.outcome == outcome);
     let unusual = with(Outcome::Fail).chain(with(Outcome::Suspect));

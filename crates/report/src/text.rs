@@ -77,7 +77,7 @@ pub fn record(record: &Record, describe: Describe) -> String {
 pub fn summary(summary: &Summary, describe: Describe) -> String {
     let mut paragraphs = Vec::new();
     for sources in summary.sources.chunk_by(|a, b| a.battery == b.battery) {
-        let header = ["generator", "verdict", "runs", "tests"];
+        let header = ["generator", "verdict", "runs", "first failure", "tests"];
         paragraphs.push(format!("Summary of {}\n{}", sources[0].battery, table(header, sources.iter().map(overview))));
         paragraphs.extend(sources.iter().filter_map(|source| details(source, describe)));
         let incomplete: Vec<_> = sources.iter().flat_map(|source| &source.incomplete).collect();
@@ -108,10 +108,11 @@ fn by_test(source: &SourceSummary) -> impl Iterator<Item = &[Finding]> {
     groups.filter(|findings| findings[0].verdict != Verdict::Blip)
 }
 
-fn overview(source: &SourceSummary) -> [String; 4] {
+fn overview(source: &SourceSummary) -> [String; 5] {
     let worst = by_test(source).filter(|findings| findings[0].verdict == source.findings[0].verdict);
     let tests = listed(worst.map(|findings| &findings[0].test), ", ");
-    [source.generator.clone(), source.standing().to_string(), source.runs.to_string(), tests]
+    let lengths = source.lengths.map_or_else(String::new, |lengths| lengths.to_string());
+    [source.generator.clone(), source.standing().to_string(), source.runs.to_string(), lengths, tests]
 }
 
 fn details(source: &SourceSummary, describe: Describe) -> Option<String> {
