@@ -188,7 +188,8 @@ impl Worker {
 /// A worker's whole life: answers one request from the process that started this one.
 pub fn serve() -> io::Result<()> {
     let parent = Parent { output: Mutex::new(private_stdout()?), quiet_until: Mutex::new(Instant::now()) };
-    let answer = match read_line(&mut io::stdin().lock())? {
+    let request = read_line(&mut io::stdin().lock())?;
+    let answer = match request {
         Request::Examine(path) => {
             load(&path).map(|plugin| Message::Examined { width: plugin.width(), can_jump: plugin.can_jump() })
         }

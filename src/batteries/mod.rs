@@ -60,6 +60,11 @@ fn layout(job: &Job) -> Layout {
             top_first: input.order() == Order::HighestFirst,
             lowest_bit: Some(options.bits.map_or(0, |bits| bits.low)),
         },
+        Subject::Program { options, order, .. } => Layout {
+            width: options.kept_width(),
+            top_first: *order == Order::HighestFirst && options.kept_width() < options.width,
+            lowest_bit: Some(options.bits.map_or(0, |bits| bits.low)),
+        },
         subject => Layout { width: subject.width().filter(|&width| width <= 64), ..Layout::default() },
     }
 }

@@ -107,7 +107,7 @@ impl Arguments {
             });
         }
         refuse_if_all_unusable(&subjects)?;
-        subjects.iter().for_each(say_how_it_is_read);
+        say_how_files_are_read(&subjects);
         let Some(streams) = self.interleave else { return Ok(subjects) };
         let interleave = Interleave { streams, rule: self.interleave_rule.unwrap_or_default() };
         subjects.into_iter().map(|subject| subject.interleaved(interleave)).collect()
@@ -142,8 +142,15 @@ fn refuse_if_all_unusable(subjects: &[Subject]) -> Result<(), Error> {
     }
 }
 
-fn say_how_it_is_read(subject: &Subject) {
-    if let Subject::File { name, input, .. } = subject {
-        eprintln!("{}", printable(&format!("Reading {name} as {input}.")));
+/// One line for each run of files that are read alike.
+fn say_how_files_are_read(subjects: &[Subject]) {
+    let reading = |subject: &Subject| match subject {
+        Subject::File { name, input, .. } => Some((name.clone(), input.to_string())),
+        _ => None,
+    };
+    for alike in subjects.iter().filter_map(reading).collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
+        let (name, form) = &alike[0];
+        let others = if alike.len() > 1 { format!(" and {} more", alike.len() - 1) } else { String::new() };
+        eprintln!("{}", printable(&format!("Reading {name}{others} as {form}.")));
     }
 }

@@ -92,7 +92,7 @@ fn the_rust_example_tells_its_two_generators_apart() {
     let summary = library::summary().unwrap();
     let standings: Vec<_> =
         summary.sources.iter().map(|source| format!("{} {}", source.generator, source.standing())).collect();
-    assert_eq!(standings, ["lcg69069 systematic", "rand_pcg::Pcg32 pass"]);
+    assert_eq!(standings, ["lcg69069 FAILS systematically", "rand_pcg::Pcg32 passes"]);
 }
 
 #[test]
@@ -120,14 +120,14 @@ fn interleaving_finds_streams_that_overlap() {
     assert_eq!(scratch.run_command(&format!("{line} --width 64"), &emit).columns(&RESULTS), built_in.columns(&RESULTS));
 }
 
-/// Each change lies beyond the fingerprint of the stream's start, or changes nothing that is read.
+/// No change shows in the fingerprint of the stream's start.
 #[test]
 fn a_changed_plugin_or_script_is_tested_anew() {
     let (scratch, line) = (Scratch::new(), format!("{QUICK} --view lsb"));
     let plugin = || scratch.run(&format!("{line} --plugin mine.so")).exits(0).stderr.contains("Reused 1 of 1");
     scratch.build_plugin(&[]);
     assert_eq!([plugin(), plugin()], [false, true]);
-    scratch.build_plugin(&["puts=perror"]);
+    scratch.build_plugin(&["OVERSHOOT=(count>>62)"]);
     assert_eq!([plugin(), plugin()], [false, true]);
 
     let emit = format!("'{}' emit pcg32 --seed $1", env!("CARGO_BIN_EXE_rngcrush"));

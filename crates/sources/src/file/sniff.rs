@@ -23,8 +23,9 @@ pub fn utf8(reader: impl Read) -> impl Read {
 
 /// Whether a file that begins with `head` is text. The error is for what is neither text nor plain bytes.
 ///
-/// Only the characters count, never a byte-order mark. A random byte is a character of numbers one time in eight, and
-/// printable three times in eight, so 16 or more random bytes are taken for text with probability below 1e-9.
+/// Only the characters count, never a byte-order mark. A random byte is a character of numbers one time in eight,
+/// printable three times in eight and a control character one time in nine, so 16 or more random bytes are taken for
+/// text with probability below 1e-9.
 pub fn is_text(head: &[u8]) -> Result<bool, String> {
     let refuse = |what| Err(format!("it is {what}, or give --input-format raw to test its bytes as they are"));
     if let Some((_, what)) = CONTAINERS.iter().find(|(magic, _)| head.starts_with(magic)) {
@@ -37,7 +38,8 @@ pub fn is_text(head: &[u8]) -> Result<bool, String> {
     let (numeric, printable) = (share(&text, is_numeric), share(&text, is_printable));
     let is_text = match text.len() {
         0..32 => numeric == 1.0,
-        _ => numeric >= 0.75 || printable >= 0.95,
+        32..64 => numeric >= 0.75 || printable >= 0.95,
+        _ => numeric >= 0.75 || printable >= 0.95 || (numeric >= 0.45 && may_be_text(head)),
     };
     let unpadded: Vec<_> = text.iter().copied().filter(|&byte| byte != 0).collect();
     if !is_text && unpadded.len() >= 64.max(text.len() / 4) && share(&unpadded, is_numeric) >= 0.95 {

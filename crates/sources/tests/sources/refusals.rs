@@ -33,6 +33,8 @@ fn a_fault_is_found_on_any_line() {
         (&integers, "--width 12", "1.5", "has `1.5`, which is not an integer"),
         (&integers, "--width 12", "#N/A", "has `#N/A`"),
         (&integers, "--width 12", "18446744073709551616", "does not fit 64 bits"),
+        (&integers, "--width 12", "n/a", "has `n/a`"),
+        (&"0,5\n".repeat(COUNT), "--width 12", "1,3", "is outside [0, 1)"),
         (&floats, "--width 12", "1.0", "is outside [0, 1)"),
         (&floats, "--width 12", "NaN", "is outside [0, 1)"),
         (&lines(&values, |value| format!("{value:012b}")), "", "011012001010", "has `2`, which is not 0 or 1"),
@@ -97,6 +99,7 @@ fn what_is_ambiguous_names_its_option() {
     refused(lines(&values, |value| format!("{value:#x}")), "", &["--width 12"]);
     refused(&rows, "--width 12", &["line 1 ", "column 1 counts up", "--column"]);
     refused(lines(&values, |value| format!("{value},0")), "--width 12", &["column 2 never changes", "--column"]);
+    refused(lines(&numbers(6, 12, 900), |value| format!("0,{value}")), "--width 12", &["column 1 never changes"]);
     refused(format!("time,value\n{rows}"), "--width 12", &["line 2 ", "time, value", "--column"]);
     refused(format!("time,value\n{rows}"), "--width 12 --column volts", &["`volts`", "--column takes time, value"]);
     refused(format!("v,v\n{rows}"), "--width 12 --column v", &["several columns"]);

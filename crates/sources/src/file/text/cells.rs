@@ -15,7 +15,27 @@ use super::chunks::{SLACK, is_line_end};
 pub const SEPARATORS: [u8; 16] = *b"\n\r\t \x1A,;|\"'[]{}()";
 
 /// A stretch of a chunk.
-pub type Cell = Range<usize>;
+type Cell = Range<usize>;
+
+/// The starts and ends of cells, in turn.
+#[derive(Default)]
+pub struct Cells(Vec<u32>);
+
+impl Cells {
+    pub fn one(cell: Cell) -> Self {
+        let mut cells = Self::default();
+        cells.push(cell);
+        cells
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Cell> + DoubleEndedIterator {
+        self.0.as_chunks().0.iter().map(|&[start, end]| start as usize..end as usize)
+    }
+
+    fn push(&mut self, cell: Cell) {
+        self.0.extend([cell.start as u32, cell.end as u32]);
+    }
+}
 
 /// Where the data are in each line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +58,8 @@ pub struct Table {
 
 impl Split {
     /// Replaces `cells` by those of a chunk that is followed by its slack. An error has an offset and a complaint.
-    pub fn cut(self, with_slack: &[u8], cells: &mut Vec<Cell>) -> Result<(), (usize, String)> {
-        cells.clear();
+    pub fn cut(self, with_slack: &[u8], cells: &mut Cells) -> Result<(), (usize, String)> {
+        cells.0.clear();
         match self {
             Self::List { within } => {
                 let marks = mark(with_slack, separators(within));
@@ -76,19 +96,16 @@ fn mark<const N: usize>(with_slack: &[u8], set: [u8; N]) -> Vec<u64> {
     marks
 }
 
-fn cut_list(marks: &[u64], cells: &mut Vec<Cell>) {
-    let (mut before, mut ended) = (1, 0);
-    for (block, &marks) in marks.iter().enumerate() {
-        let after_mark = marks << 1 | before;
+/// A cell begins or ends wherever a marked byte and an unmarked one meet.
+fn cut_list(marks: &[u64], cells: &mut Cells) {
+    let mut before = 1;
+    dispatch!(_ => for (block, &marks) in marks.iter().enumerate() {
+        cells.0.extend(places(block, marks ^ (marks << 1 | before)).map(|place| place as u32));
         before = marks >> 63;
-        cells.extend(places(block, after_mark & !marks).map(|start| start..start));
-        for end in places(block, marks & !after_mark) {
-            cells[ended].end = end;
-            ended += 1;
-        }
-    }
+    });
 }
 
+#[inline(always)]
 fn places(block: usize, mut marks: u64) -> impl Iterator<Item = usize> {
     (0..marks.count_ones()).map(move |_| {
         let place = 64 * block + marks.trailing_zeros() as usize;
@@ -98,7 +115,7 @@ fn places(block: usize, mut marks: u64) -> impl Iterator<Item = usize> {
 }
 
 impl Table {
-    fn cut(self, text: &[u8], marks: &[u64], cells: &mut Vec<Cell>) -> Result<(), (usize, String)> {
+    fn cut(self, text: &[u8], marks: &[u64], cells: &mut Cells) -> Result<(), (usize, String)> {
         let merges = self.delimiter == b' ';
         let (mut row, mut start, mut fields, mut cell, mut is_quoted) = (0, 0, 0, 0..0, false);
         for (block, &marks) in marks.iter().enumerate() {
@@ -117,8 +134,10 @@ impl Table {
                     let found = trim(text, std::mem::replace(&mut cell, 0..0));
                     if fields == self.fields && !found.is_empty() {
                         cells.push(found);
-                    } else if place > row {
-                        cells.extend(self.odd_row(&text[row..place], found).map_err(|complaint| (row, complaint))?);
+                    } else if place > row
+                        && let Some(found) = self.odd_row(&text[row..place], found).map_err(|fault| (row, fault))?
+                    {
+                        cells.push(found);
                     }
                     if place >= text.len() {
                         return Ok(());

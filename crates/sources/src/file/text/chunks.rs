@@ -131,6 +131,7 @@ pub fn is_comment(text: &[u8]) -> bool {
 
 /// A cell as a message shows it.
 pub fn shown(cell: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&cell[..cell.len().min(40)]);
-    format!("`{}{}`", text.escape_debug().to_string().replace("\\\"", "\""), if cell.len() > 40 { "..." } else { "" })
+    let text = String::from_utf8_lossy(cell);
+    let (text, more) = text.char_indices().nth(40).map_or((&*text, ""), |(end, _)| (&text[..end], "..."));
+    format!("`{}{more}`", text.escape_debug().to_string().replace("\\\"", "\""))
 }

@@ -51,8 +51,10 @@ pub fn begins_data(cells: &[&str], form: Form, notation: Notation) -> bool {
     let is_hex = matches!(form, Form::Hex | Form::Words);
     let is_digit = |byte: &u8| byte.is_ascii_digit() || (is_hex && byte.is_ascii_hexdigit());
     let is_number = |cell: &&str| {
-        cell.starts_with('#')
-            || if is_hex { is_data(cell, notation) } else { notation.float(cell.as_bytes()).is_some() }
+        let is_missing =
+            cell.starts_with('#') || ["n/a", "na", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word));
+        let is_value = if is_hex { is_data(cell, notation) } else { notation.float(cell.as_bytes()).is_some() };
+        is_missing || is_value || cell.chars().all(char::is_numeric)
     };
     let letters = || cells.iter().flat_map(|cell| without_prefix(cell.as_bytes(), 16)).filter(|&&byte| byte != b'.');
     let digits = letters().filter(|byte| is_digit(byte)).count();

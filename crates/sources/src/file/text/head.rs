@@ -52,7 +52,10 @@ pub fn find_column(lines: &[Line<'_>], wanted: &str) -> Result<Column, String> {
     let delimiter = DELIMITERS.into_iter().find(splits_rows).unwrap_or(b'\t');
     let rows: Vec<_> = lines.iter().map(|line| fields_of(&line.text, delimiter)).collect();
     let usual = fields_of(body.get(body.len() / 2).unwrap_or(&""), delimiter);
-    let has_number = |index: &usize| !lines[*index].is_comment && rows[*index].iter().any(|field| begins_number(field));
+    let is_row = |index: &usize| {
+        let has_number = rows[*index].iter().any(|field| begins_number(field));
+        !lines[*index].is_comment && (has_number || is_like(&rows[*index], &usual))
+    };
     let number = wanted.trim().parse::<usize>().ok();
     let (column, header) = match number {
         Some(0) => return Err("--column counts from 1".into()),
@@ -77,7 +80,7 @@ pub fn find_column(lines: &[Line<'_>], wanted: &str) -> Result<Column, String> {
             header + 1 + usize::from(rows.get(header + 1).is_some_and(|row| is_unit(row[0])))
         }
         Some(header) => {
-            (header + 1..lines.len()).find(|index| has_number(index) || *index > header + 2).unwrap_or(lines.len())
+            (header + 1..lines.len()).find(|index| is_row(index) || *index > header + 2).unwrap_or(lines.len())
         }
         None => first_like(lines, &rows, &usual).unwrap_or(lines.len()),
     };
@@ -94,12 +97,13 @@ pub fn find_column(lines: &[Line<'_>], wanted: &str) -> Result<Column, String> {
 
 /// The first row that has numbers wherever the `usual` one has.
 fn first_like(lines: &[Line<'_>], rows: &[Vec<&str>], usual: &[&str]) -> Option<usize> {
+    (0..rows.len()).find(|&index| !lines[index].is_comment && is_like(&rows[index], usual))
+}
+
+fn is_like(row: &[&str], usual: &[&str]) -> bool {
     let is_hex = |field: &str| field.len() > 1 && field.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_number = |field: &&str| begins_number(field) || is_hex(field);
-    (0..rows.len()).find(|&index| {
-        let mut numbers = usual.iter().enumerate().filter(|(_, field)| is_number(field));
-        !lines[index].is_comment && numbers.all(|(column, _)| rows[index].get(column).is_some_and(is_number))
-    })
+    usual.iter().enumerate().all(|(column, field)| !is_number(field) || row.get(column).is_some_and(is_number))
 }
 
 /// The last row of names above the data, with about as many fields as they have.

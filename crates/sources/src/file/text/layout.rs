@@ -34,7 +34,7 @@ impl Layout {
         }
         let wanted = options.column.as_deref().filter(|name| !name.eq_ignore_ascii_case("all"));
         let column = wanted.map(|wanted| head::find_column(&lines, wanted)).transpose().map_err(broken)?;
-        let (split, notation) = split_of(&lines, column.as_ref());
+        let (split, notation) = split_of(&lines, column.as_ref(), options.format == Some(Form::Floats));
         if matches!(split, Split::Table(_))
             && !chunks.is_last()
             && !chunks.text().last().is_some_and(|&byte| is_line_end(byte))
@@ -110,17 +110,17 @@ impl Layout {
     }
 }
 
-fn split_of(lines: &[Line<'_>], column: Option<&Column>) -> (Split, Notation) {
+fn split_of(lines: &[Line<'_>], column: Option<&Column>, is_floats: bool) -> (Split, Notation) {
     let body = head::body(lines);
     let Some(table) = column.and_then(|column| column.table) else {
         let pieces = body.iter().flat_map(|line| line.split([';', '\t', '"', '|']));
         let pieces = pieces.map(|piece| piece.trim_matches([' ', ','])).filter(|piece| !piece.is_empty());
-        let notation = Notation::of(&pieces.collect::<Vec<_>>());
+        let notation = Notation::of(&pieces.collect::<Vec<_>>(), is_floats);
         return (Split::List { within: notation.mark() }, notation);
     };
     let cells = body.iter().filter_map(|row| fields_of(row, table.delimiter).get(table.column).copied());
     let cells: Vec<_> = cells.collect();
-    let notation = match Notation::of(&cells) {
+    let notation = match Notation::of(&cells, is_floats) {
         // Within one field, a comma separates nothing.
         Notation::Plain if 2 * cells.iter().filter(|cell| cell.contains(',')).count() > cells.len() => {
             Notation::DecimalComma

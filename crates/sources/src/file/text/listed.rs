@@ -2,7 +2,7 @@
 
 use rngcrush_core::ReadError;
 
-use super::cells::{Cell, Split};
+use super::cells::{Cells, Split};
 use super::chunks::{Chunks, shown};
 use super::floats::Scale;
 use super::notation::{Notation, plain_decimal, plain_power_of_two};
@@ -28,7 +28,7 @@ pub struct Listed {
     pub width: u32,
     /// How many numbers a header promises.
     pub promised: Option<u64>,
-    pub cells: Vec<Cell>,
+    pub cells: Cells,
     pub count: u64,
 }
 
@@ -38,7 +38,7 @@ impl Numbers for Listed {
         let text = self.chunks.with_slack();
         let fault = |(offset, complaint)| self.chunks.fault(offset, complaint);
         self.split.cut(text, &mut self.cells).map_err(fault)?;
-        batch.resize(self.cells.len(), 0);
+        batch.resize(self.cells.iter().len(), 0);
         self.convert(text, batch).map_err(fault)?;
         self.count += batch.len() as u64;
         if let Kind::Floats(scale) = self.kind {
@@ -46,7 +46,7 @@ impl Numbers for Listed {
         }
         match self.promised {
             Some(promised) if self.chunks.is_last() && promised != self.count => Err(fault((
-                self.cells.last().map_or(0, |cell| cell.start),
+                self.cells.iter().next_back().map_or(0, |cell| cell.start),
                 format!(
                     "ends the list after {} numbers, but the header's count is {promised}; to read them anyway give \
                      --input-format integers --width {}",
@@ -60,30 +60,31 @@ impl Numbers for Listed {
 
 impl Listed {
     fn convert(&self, text: &[u8], batch: &mut [u64]) -> Result<(), (usize, String)> {
-        let pairs = batch.iter_mut().zip(&self.cells);
-        let (radix, is_signed) = match self.kind {
-            Kind::Integers { radix, is_signed } => (radix, is_signed),
-            Kind::Floats(scale) => {
-                for (number, cell) in pairs {
-                    let fraction = fraction(&text[cell.clone()], self.notation);
-                    *number = scale.apply(fraction.map_err(|complaint| (cell.start, complaint))?);
-                }
-                return Ok(());
-            }
-        };
+        match self.kind {
+            Kind::Integers { radix: 10, is_signed: false } => self.integers(text, batch, 10, false),
+            Kind::Integers { radix: 16, is_signed: false } => self.integers(text, batch, 16, false),
+            Kind::Integers { radix, is_signed } => self.integers(text, batch, radix, is_signed),
+            Kind::Floats(scale) => batch.iter_mut().zip(self.cells.iter()).try_for_each(|(number, cell)| {
+                let fraction = fraction(&text[cell.clone()], self.notation);
+                *number = scale.apply(fraction.map_err(|complaint| (cell.start, complaint))?);
+                Ok(())
+            }),
+        }
+    }
+
+    /// Inlined, so that the common kinds get loops of their own.
+    #[inline(always)]
+    fn integers(&self, text: &[u8], batch: &mut [u64], radix: u32, is_signed: bool) -> Result<(), (usize, String)> {
         let mask = u64::MAX >> (64 - self.width);
         let largest = mask >> u32::from(is_signed);
-        for (number, cell) in pairs {
-            let sign = usize::from(is_signed & (text[cell.start] == b'-'));
+        for (number, cell) in batch.iter_mut().zip(self.cells.iter()) {
+            let sign = usize::from(is_signed && text[cell.start] == b'-');
             let magnitude = match radix {
-                10 => plain_decimal(&text[cell.start + sign..], cell.len() - sign),
-                16 => plain_power_of_two(&text[cell.start + sign..cell.end], 16),
-                _ => plain_power_of_two(&text[cell.start + sign..cell.end], 2),
+                10 => plain_decimal(&text[cell.start + sign..], cell.end - cell.start - sign),
+                _ => plain_power_of_two(&text[cell.start + sign..cell.end], radix),
             };
             let value = match magnitude {
-                Some(magnitude) if magnitude <= largest => {
-                    (magnitude ^ (sign as u64).wrapping_neg()).wrapping_add(sign as u64)
-                }
+                Some(magnitude) if magnitude <= largest => magnitude.wrapping_mul(1u64.wrapping_sub(2 * sign as u64)),
                 _ => {
                     self.unusual(&text[cell.clone()], radix, is_signed).map_err(|complaint| (cell.start, complaint))?
                 }

@@ -12,6 +12,7 @@ mod spelled;
 
 use std::io::Read;
 
+use cells::Cells;
 use chunks::Chunks;
 use floats::{Printed, Scale};
 use layout::Layout;
@@ -66,7 +67,7 @@ fn list(
     details.extend(layout.details.iter().cloned());
     let form = if layout.is_dieharder { Form::Dieharder } else { form };
     let Layout { split, notation, promised, .. } = *layout;
-    let numbers = Listed { chunks, split, notation, kind, width, promised, cells: Vec::new(), count: 0 };
+    let numbers = Listed { chunks, split, notation, kind, width, promised, cells: Cells::default(), count: 0 };
     let reading = Reading { form, width: Some(kept.width()), details, is_verbatim: false, order };
     Ok(Decoded { reading, source: pack(numbers, width, kept, order) })
 }
@@ -81,14 +82,14 @@ struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     fn of(chunks: &'a Chunks, layout: &'a Layout) -> Result<Self, ReadError> {
-        let mut cells = Vec::new();
+        let mut cells = Cells::default();
         let cut = layout.split.cut(chunks.with_slack(), &mut cells);
         cut.map_err(|(offset, complaint)| chunks.fault(offset, complaint))?;
-        if cells.is_empty() {
+        if cells.iter().len() == 0 {
             return Err(broken("it is empty of data"));
         }
         let offsets = cells.iter().map(|cell| cell.start).collect();
-        let cells = cells.into_iter().map(|cell| str::from_utf8(&chunks.text()[cell]).unwrap_or("\u{FFFD}")).collect();
+        let cells = cells.iter().map(|cell| str::from_utf8(&chunks.text()[cell]).unwrap_or("\u{FFFD}")).collect();
         Ok(Self { chunks, layout, offsets, cells })
     }
 

@@ -1,5 +1,7 @@
 //! How one number is written, and its value.
 
+use std::collections::HashSet;
+
 /// What may stand between groups of three digits.
 const GROUP_MARKS: [char; 6] = [',', '.', ' ', '\'', '\u{A0}', '\u{202F}'];
 
@@ -17,7 +19,7 @@ pub enum Notation {
 
 impl Notation {
     /// The notation of `cells`, which have not been cut at any mark that may occur within a number.
-    pub fn of(cells: &[&str]) -> Self {
+    pub fn of(cells: &[&str], is_floats: bool) -> Self {
         let count = |test: &dyn Fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count();
         let groups_by = |mark: &char| {
             // 12.000 is more likely a whole number with a point.
@@ -25,15 +27,9 @@ impl Notation {
             let grouped = count(&|cell| is_grouped(cell, *mark) && has_group(cell));
             grouped > cells.len() / 50 && count(&|cell| !is_grouped(cell, *mark)) <= cells.len() / 50
         };
-        let has_decimal_comma = |cell: &str| {
-            cell.split(' ').next().and_then(|number| number.split_once(',')).is_some_and(|(whole, rest)| {
-                let is_fraction = whole == "0" && rest.len() >= 3 && rest.bytes().all(|byte| byte.is_ascii_digit());
-                is_fraction || (whole.len() == 1 && rest.contains(['+', '-']) && rest.contains(['e', 'E']))
-            }) && !cell.contains('.')
-        };
         match GROUP_MARKS.into_iter().find(groups_by) {
             Some(mark) => Self::Grouped(mark),
-            None if 2 * count(&has_decimal_comma) > cells.len() => Self::DecimalComma,
+            None if has_decimal_commas(cells, is_floats) => Self::DecimalComma,
             None => Self::Plain,
         }
     }
@@ -77,6 +73,21 @@ impl Notation {
     }
 }
 
+/// Whether `cells` such as 0,25 are fractions, and not a column of zeros beside one of integers.
+fn has_decimal_commas(cells: &[&str], is_floats: bool) -> bool {
+    let places = cells.iter().filter(|cell| !cell.contains('.')).filter_map(|cell| {
+        let (whole, rest) = cell.split(' ').next()?.split_once(',')?;
+        let is_fraction = whole == "0" && rest.bytes().all(|byte| byte.is_ascii_digit());
+        let is_scientific = whole.len() == 1 && rest.contains(['+', '-']) && rest.contains(['e', 'E']);
+        (is_fraction || is_scientific).then_some(rest)
+    });
+    let places: Vec<_> = places.collect();
+    // One fraction in ten begins with a zero, or has an exponent instead; no integer does.
+    let could_be_integers = !places.iter().any(|rest| (rest.len() > 1 && rest.starts_with('0')) || rest.contains('-'));
+    let is_varied = places.iter().collect::<HashSet<_>>().len() >= 200;
+    10 * places.len() > 8 * cells.len() && (is_floats || !(could_be_integers && is_varied))
+}
+
 fn is_grouped(cell: &str, mark: char) -> bool {
     let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
     let mut groups = cell.strip_prefix('-').unwrap_or(cell).split(mark);
@@ -95,7 +106,7 @@ pub fn without_prefix(cell: &[u8], radix: u32) -> &[u8] {
 }
 
 /// The value of up to 20 decimal digits, the first `length` bytes of `text`, which goes on for 8 bytes more.
-#[inline]
+#[inline(always)]
 pub fn plain_decimal(text: &[u8], length: usize) -> Option<u64> {
     match length {
         1..=8 => eight_digits(text, length),

@@ -3,7 +3,7 @@
 use rngcrush_core::ReadError;
 use rngcrush_math::dispatch;
 
-use super::cells::{Cell, SEPARATORS, Split};
+use super::cells::{Cells, SEPARATORS, Split};
 use super::chunks::{Chunks, shown};
 use super::notation::DIGITS;
 use crate::Order;
@@ -20,7 +20,7 @@ pub struct Spelled {
     order: Order,
     is_hex: bool,
     classes: [u8; 256],
-    cells: Vec<Cell>,
+    cells: Cells,
     /// The values of the digits that have not made a word yet are `digits[..held]`.
     digits: Vec<u8>,
     held: usize,
@@ -34,7 +34,17 @@ impl Spelled {
         for &separator in SEPARATORS.iter().chain(if is_hex { &b":-"[..] } else { &[] }) {
             classes[usize::from(separator)] = SEPARATOR;
         }
-        Self { chunks, split, order, is_hex, classes, cells: Vec::new(), digits: Vec::new(), held: 0, last_line: 1 }
+        Self {
+            chunks,
+            split,
+            order,
+            is_hex,
+            classes,
+            cells: Cells::default(),
+            digits: Vec::new(),
+            held: 0,
+            last_line: 1,
+        }
     }
 
     /// Appends the values of the chunk's digits. Every byte is stored, and only a digit moves the end on.
@@ -44,12 +54,11 @@ impl Spelled {
             let cut = self.split.cut(self.chunks.with_slack(), &mut self.cells);
             cut.map_err(|(offset, complaint)| self.chunks.fault(offset, complaint))?;
         } else {
-            self.cells.clear();
-            self.cells.push(0..text.len());
+            self.cells = Cells::one(0..text.len());
         }
         self.digits.resize(self.digits.len().max(self.held + text.len() + 64), 0);
         let (digits, classes, mut held) = (&mut self.digits[..], &self.classes, self.held);
-        for cell in &self.cells {
+        for cell in self.cells.iter() {
             let mut all = 0;
             for &byte in &text[cell.clone()] {
                 let class = classes[usize::from(byte)];
