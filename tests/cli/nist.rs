@@ -79,9 +79,7 @@ fn many_files_give_a_line_each_and_a_plain_fault_is_named() {
 fn nists_weak_generators_fail_its_own_tests() {
     let scratch = Scratch::new();
     for generator in ["nist-xor", "nist-ccg"] {
-        let ran = scratch
-            .run(&format!("nist {generator} --seed 12345678 --tests Runs,Serial --format csv"))
-            .exits(1);
+        let ran = scratch.run(&format!("nist {generator} --seed 12345678 --tests Runs,Serial --format csv")).exits(1);
         assert!(ran.columns(&["test", "outcome"]).contains(&"Overall fail".into()), "{generator}");
     }
 }

@@ -5,6 +5,9 @@ use rngcrush::report::text::{self, counted, listed, printable, table};
 use rngcrush::suites::nist::{Assessment, Heading, Row, Rule, Scope};
 use rngcrush::{Job, Outcome, Record, Statistic, Subject, Summary, TestResult};
 
+/// From here on the small errors of the standard's laws can show.
+const MANY_SEQUENCES: u64 = 1000;
+
 /// One job gets a line a test, and several get a line each. Seeds are then summarised together.
 pub fn screen(jobs: &[Job], records: &[Record], summary: &Summary) -> String {
     let details = match (jobs, records) {
@@ -100,6 +103,10 @@ fn tests(record: &Record) -> String {
         chance += &format!(
             "NIST's report rounds the limits down and stars {starred}, where chance predicts {expected:.1}.\n"
         );
+    }
+    if assessment.sequences >= MANY_SEQUENCES {
+        chance +=
+            "That assumes exactly uniform p-values. They are not, so in this many sequences a cipher may earn more.\n";
     }
     format!("\n{table}\n{chance}")
 }
