@@ -27,6 +27,9 @@ pub enum Error {
     /// TestU01 is not in this build, or its process died.
     #[error(transparent)]
     TestU01(rngcrush_testu01::Error),
+    /// Slurm cannot be reached, or refuses.
+    #[error("{0}")]
+    Slurm(String),
     /// The results folder cannot be used.
     #[error(transparent)]
     Store(#[from] rngcrush_store::StoreError),

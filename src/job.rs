@@ -23,6 +23,8 @@ pub struct Job {
     pub seed: Option<u64>,
     /// The words of the view that are dropped first.
     pub skip: u64,
+    /// Its round, if it is a retest.
+    pub retest: Option<u32>,
 }
 
 /// Whoever runs a job: it grants threads, and hears of progress.
@@ -75,6 +77,7 @@ impl Job {
         let suite = self.battery.suite();
         let mut settings = suite.settings();
         settings.extend((self.skip > 0).then(|| ("skip".into(), self.skip.to_string())));
+        settings.extend(self.retest.map(|round| (JobKey::RETEST.into(), round.to_string())));
         JobKey {
             battery: suite.name().into(),
             engine: suite.engine().into(),
@@ -102,10 +105,11 @@ impl Job {
     /// Runs it, going on from an `earlier` record of the same job if the build and the stream are unchanged. Says too
     /// whether that record was whole, so that nothing ran. What goes wrong is in the record's state.
     pub fn run(&self, mut earlier: Option<Record>, watch: &dyn Watch) -> (Record, bool) {
-        if let Some(ran) = plugin::run_apart(self, &mut earlier, watch) {
-            return ran;
+        let source = self.subject.arguments();
+        if let Some((record, reused)) = plugin::run_apart(self, &mut earlier, watch) {
+            return (Record { source, ..record }, reused);
         }
-        let (mut record, ending) = (Record::new(self.key(), machine::origin()), Ending::default());
+        let (mut record, ending) = (Record { source, ..Record::new(self.key(), machine::origin()) }, Ending::default());
         let ran = self.fill(&mut record, earlier, watch, &ending);
         let reused = record.state == State::Finished;
         record.state = ran.map_or_else(|error| State::Error(error.to_string()), |()| State::Finished);
@@ -113,6 +117,14 @@ impl Job {
             record.state = State::Error(format!("{shortfall}; {account}"));
         }
         (record, reused)
+    }
+
+    /// Whether running it would only reuse this record. It may read the stream's start to find out.
+    pub fn is_done_by(&self, record: &Record) -> bool {
+        let start = || fingerprint(&mut Stream::new(self.subject.open(self.seed, self.view)?, 1));
+        // Only a worker may load a plug-in, so its hash has to do.
+        let is_same_stream = || self.subject.is_plugin() || start().is_ok_and(|start| start == record.fingerprint);
+        record.state == State::Finished && machine::made(record) && !self.subject.is_read_once() && is_same_stream()
     }
 
     fn fill(
@@ -123,14 +135,13 @@ impl Job {
         ending: &Ending,
     ) -> Result<(), Error> {
         let mut stream = Stream::new(self.subject.open_watched(self.seed, self.view, ending)?, watch.threads());
-        record.fingerprint = digest(bytemuck::cast_slice(stream.peek(BLOCK)?));
+        record.fingerprint = fingerprint(&mut stream)?;
         if self.subject.is_read_once() {
             // Nothing but its start tells one pipe's stream from another's.
             record.job.source_hash = Some(record.fingerprint.clone());
         }
         let unchanged = |earlier: &Record| {
-            let same_build = earlier.origin.build == record.origin.build && !record.origin.build.is_empty();
-            same_build && earlier.fingerprint == record.fingerprint && !self.subject.is_read_once()
+            machine::made(earlier) && earlier.fingerprint == record.fingerprint && !self.subject.is_read_once()
         };
         if let Some(earlier) = earlier.filter(unchanged) {
             *record = earlier;
@@ -145,4 +156,8 @@ impl Job {
             Err(broken) => Err(broken.into()),
         }
     }
+}
+
+fn fingerprint(stream: &mut Stream) -> Result<String, Error> {
+    Ok(digest(bytemuck::cast_slice(stream.peek(BLOCK)?)))
 }

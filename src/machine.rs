@@ -3,15 +3,22 @@
 use std::fs::File;
 use std::sync::LazyLock;
 
-use rngcrush_store::Origin;
+use rngcrush_store::{Origin, Record};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 /// The cores that this process may use.
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    let visible = std::thread::available_parallelism().map_or(1, usize::from);
+    let allocated = granted("SLURM_CPUS_PER_TASK").or_else(|| granted("SLURM_CPUS_ON_NODE"));
+    allocated.map_or(visible, |allocated| visible.min(allocated as usize))
 }
 
-/// The bytes that this process may still take: the least of the machine's, the container's and its control group's.
+/// What Slurm has granted this job. Not every site enforces it.
+fn granted(variable: &str) -> Option<u64> {
+    std::env::var(variable).ok()?.parse().ok().filter(|&amount| amount > 0)
+}
+
+/// The bytes that this process may still take: the least of the machine's, its control groups' and its Slurm job's.
 pub fn memory() -> u64 {
     let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let Ok(mut system) = System::new_with_specifics(ram) else { return u64::MAX };
@@ -24,7 +31,14 @@ pub fn memory() -> u64 {
         .into_iter()
         .flatten()
         .map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    limits.fold(system.available_memory(), u64::min)
+    limits
+        .chain(granted("SLURM_MEM_PER_NODE").map(|mebibytes| mebibytes << 20))
+        .fold(system.available_memory(), u64::min)
+}
+
+/// Whether this very executable made the record.
+pub fn made(record: &Record) -> bool {
+    !record.origin.build.is_empty() && record.origin.build == origin().build
 }
 
 /// What records say of who made them.

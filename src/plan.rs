@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use rngcrush_core::View;
+use rngcrush_store::JobKey;
 
 use crate::{Battery, Error, Job, Subject, machine, seeds};
 
@@ -29,12 +31,36 @@ pub struct Campaign {
     pub results: Option<PathBuf>,
     /// Whether to ignore the records that are there.
     pub fresh: bool,
+    /// The share of the jobs to run; all if not given.
+    pub shard: Option<Shard>,
+}
+
+/// Every N-th job of a campaign from the I-th on, parsed from `I/N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    first: usize,
+    stride: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(index, count)| (index.parse::<usize>(), count.parse())) {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
+                Ok(Self { first: index - 1, stride: count })
+            }
+            _ => Err("give I/N with I from 1 to N, such as 2/8"),
+        }
+    }
 }
 
 /// The jobs of a campaign, and the share of the machine that they get. Nothing has run yet.
 pub struct Plan {
-    /// The jobs, in the order in which they start.
+    /// The jobs, in the order in which they start. A shard may have none.
     pub jobs: Vec<Job>,
+    /// The jobs of every shard, which the results folder notes so that a missing one can be named.
+    pub(crate) promised: Vec<JobKey>,
     /// The threads in all, lowered to what the memory allows.
     pub threads: usize,
     /// How many jobs run at once.
@@ -58,18 +84,35 @@ impl Plan {
 
     /// The same, for a machine with `memory` bytes free.
     pub fn within(battery: Battery, subjects: Vec<Subject>, campaign: Campaign, memory: u64) -> Result<Self, Error> {
-        let jobs = cross(&battery, subjects, &campaign)?;
+        let mut jobs = cross(&battery, subjects, &campaign)?;
+        // A pipe's job has no name until it is read, and cannot be taken up again.
+        let promised: Vec<_> = jobs.iter().filter(|job| !job.subject.is_read_once()).map(Job::key).collect();
+        if let Some(Shard { first, stride }) = campaign.shard {
+            if promised.len() < jobs.len() {
+                return Err(Error::Usage("a pipe is read once, so shards cannot share it; write it to a file".into()));
+            }
+            jobs = jobs.into_iter().skip(first).step_by(stride).collect();
+        }
+        Ok(Self { promised, ..Self::fit(jobs, campaign, memory)? })
+    }
+
+    /// Further jobs, which run as this plan's do.
+    pub(crate) fn follow_up(&self, jobs: Vec<Job>) -> Result<Self, Error> {
+        Self::fit(jobs, self.campaign.clone(), machine::memory())
+    }
+
+    fn fit(jobs: Vec<Job>, campaign: Campaign, memory: u64) -> Result<Self, Error> {
         let each = jobs.iter().map(|job| job.estimate().memory).max().unwrap_or(0) + THREAD_OVERHEAD;
-        if each > memory {
-            let (name, needed, free) = (battery.suite().name(), each >> 20, memory >> 20);
+        if let Some(job) = jobs.first().filter(|_| each > memory) {
+            let (name, needed, free) = (job.battery.suite().name(), each >> 20, memory >> 20);
             return Err(Error::Usage(format!(
                 "{name} needs {needed} MiB of memory here, and only {free} MiB are free"
             )));
         }
-        let threads = campaign.threads.unwrap_or_else(machine::cores).clamp(1, (memory / each) as usize);
-        let jobs_at_once = if campaign.parallel { threads.min(jobs.len()) } else { 1 };
-        let threads = if battery.suite().uses_threads() { threads } else { jobs_at_once };
-        Ok(Self { jobs, threads, jobs_at_once, memory: each * threads as u64, campaign })
+        let threads = campaign.threads.unwrap_or_else(machine::cores).min((memory / each) as usize).max(1);
+        let jobs_at_once = if campaign.parallel { threads.min(jobs.len().max(1)) } else { 1 };
+        let threads = if jobs.iter().any(|job| job.battery.suite().uses_threads()) { threads } else { jobs_at_once };
+        Ok(Self { jobs, promised: Vec::new(), threads, jobs_at_once, memory: each * threads as u64, campaign })
     }
 
     /// Roughly the seconds that all the jobs will take together.
@@ -112,7 +155,8 @@ fn cross(battery: &Battery, subjects: Vec<Subject>, campaign: &Campaign) -> Resu
         for view in views {
             for &seed in if subject.is_seeded() { &seeds[..] } else { &[None] } {
                 subject.check(seed, view)?;
-                jobs.push(Job { battery: battery.clone(), subject: subject.clone(), view, seed, skip: campaign.skip });
+                let (battery, subject) = (battery.clone(), subject.clone());
+                jobs.push(Job { battery, subject, view, seed, skip: campaign.skip, retest: None });
             }
         }
     }

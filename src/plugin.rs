@@ -56,6 +56,7 @@ struct Order {
     view: View,
     seed: Option<u64>,
     skip: u64,
+    retest: Option<u32>,
     earlier: Option<Record>,
 }
 
@@ -109,7 +110,7 @@ pub(crate) fn run_apart(job: &Job, earlier: &mut Option<Record>, watch: &dyn Wat
         subject => (subject, None),
     };
     let Subject::Plugin(file) = subject else { return None };
-    let Job { view, seed, skip, .. } = *job;
+    let Job { view, seed, skip, retest, .. } = *job;
     let order = Order {
         file: file.clone(),
         interleave,
@@ -117,6 +118,7 @@ pub(crate) fn run_apart(job: &Job, earlier: &mut Option<Record>, watch: &dyn Wat
         view,
         seed,
         skip,
+        retest,
         earlier: earlier.take(),
     };
     let mut latest = Record::new(job.key(), machine::origin());
@@ -208,7 +210,7 @@ fn load(path: &Path) -> Result<Plugin, String> {
 }
 
 fn run_here(order: Order, parent: &Parent) -> Result<Message, String> {
-    let Order { file, interleave, battery, view, seed, skip, earlier } = order;
+    let Order { file, interleave, battery, view, seed, skip, retest, earlier } = order;
     if hash(&file.path)? != file.hash {
         return Err("the plug-in has changed since the run began".into());
     }
@@ -221,7 +223,7 @@ fn run_here(order: Order, parent: &Parent) -> Result<Message, String> {
     if let Some(interleave) = interleave {
         subject = subject.interleaved(interleave).map_err(|error| error.to_string())?;
     }
-    let (record, reused) = Job { battery, subject: Arc::new(subject), view, seed, skip }.run(earlier, parent);
+    let (record, reused) = Job { battery, subject: Arc::new(subject), view, seed, skip, retest }.run(earlier, parent);
     Ok(Message::Done { record, reused })
 }
 

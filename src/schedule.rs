@@ -1,16 +1,18 @@
 //! Runs a plan's jobs, and keeps their records.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 
-use rngcrush_core::TestResult;
-use rngcrush_store::{Contents, Folder, JobKey, Record, StoreError};
+use rngcrush_core::{Outcome, TestResult};
+use rngcrush_store::{Contents, Folder, JobKey, Record, State, StoreError};
 
-use crate::{Error, Job, Plan, Watch};
+use crate::{Error, Plan, Watch, machine};
 
-/// An unfinished record is written at most this often, since each write waits for the disk.
-const SAVE_EVERY: Duration = Duration::from_secs(1);
+/// An unfinished record is written at most this often.
+const SAVE_EVERY: Duration = Duration::from_millis(100);
+/// Each write waits for the disk, so on a slow one a job works this many times as long before the next.
+const WORK_PER_SAVE: u32 = 100;
 
 /// News of a running plan. A job is known by its index in [`Plan::jobs`].
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +26,7 @@ pub enum Event<'a> {
     Finished(usize, &'a Record),
     /// The job had a whole record already.
     Reused(usize),
-    /// The job's record was damaged, as the text says, so the job is done again.
+    /// The job cannot go on from its record, for this reason, so it is done again.
     Redone(usize, &'a str),
 }
 
@@ -43,10 +45,8 @@ impl Plan {
     /// A job that goes wrong says so in its record, and the others go on. Only the results folder can stop them all.
     pub fn run(&self, tell: &(dyn Fn(Event) + Sync)) -> Result<Contents, Error> {
         let folder = self.campaign.results.as_deref().map(Folder::create).transpose()?;
-        // A pipe's job has no name until it is read, and cannot be taken up again.
-        let planned: Vec<_> = self.jobs.iter().filter(|job| !job.subject.is_read_once()).map(Job::key).collect();
-        if let Some(folder) = folder.as_ref().filter(|_| planned.len() > 1) {
-            folder.save_plan(planned)?;
+        if let Some(folder) = folder.as_ref().filter(|_| self.promised.len() > 1) {
+            folder.save_plan(self.promised.clone())?;
         }
         let schedule = Schedule { plan: self, folder, tell, next: 0.into(), busy: self.jobs_at_once.into() };
         let shares = std::thread::scope(|scope| {
@@ -76,21 +76,27 @@ impl Schedule<'_> {
 
     fn run(&self, index: usize) -> Result<Record, Error> {
         let job = &self.plan.jobs[index];
-        let earlier =
-            match self.folder.as_ref().filter(|_| !self.plan.campaign.fresh).map(|folder| folder.load(&job.key())) {
-                Some(Err(damage @ StoreError::Damaged { .. })) => {
-                    (self.tell)(Event::Redone(index, &damage.to_string()));
-                    None
-                }
-                loaded => loaded.transpose()?.flatten(),
-            };
-        let (record, reused) = job.run(earlier, &Overseer { schedule: self, index, saved: Mutex::new(Instant::now()) });
-        if reused {
-            (self.tell)(Event::Reused(index));
-        } else {
-            self.save(&record)?;
-            (self.tell)(Event::Finished(index, &record));
+        let folder = self.folder.as_ref().filter(|_| !self.plan.campaign.fresh);
+        let Contents { records, damaged, .. } =
+            folder.map(|folder| folder.load(&job.key())).transpose()?.unwrap_or_default();
+        let earlier = furthest(records);
+        let broken_off = earlier.clone().filter(|earlier| earlier.state != State::Finished);
+        if earlier.is_none() {
+            damaged.iter().for_each(|damage| (self.tell)(Event::Redone(index, damage)));
         }
+        let next_save = Mutex::new(Instant::now() + SAVE_EVERY);
+        let overseer = Overseer { schedule: self, index, broken_off, starts_over: Once::new(), next_save };
+        let (record, reused) = job.run(earlier, &overseer);
+        if reused {
+            folder.inspect(|folder| folder.drop_unfinished(&record.job));
+            (self.tell)(Event::Reused(index));
+            return Ok(record);
+        }
+        match overseer.ahead_of(&record) {
+            Some(ahead) => self.save(&Record { state: record.state.clone(), ..ahead.clone() })?,
+            None => self.save(&record)?,
+        }
+        (self.tell)(Event::Finished(index, &record));
         Ok(record)
     }
 
@@ -99,11 +105,38 @@ impl Schedule<'_> {
     }
 }
 
+/// Which of a job's stored records, the finished one first, to go on from.
+fn furthest(records: Vec<Record>) -> Option<Record> {
+    records.into_iter().filter(machine::made).reduce(|finished, later| {
+        let stream_has_changed = later.fingerprint != finished.fingerprint && !later.results.is_empty();
+        if stream_has_changed { later } else { finished }
+    })
+}
+
+/// The results that a record need not find again.
+fn progress(record: &Record) -> usize {
+    let ran = |result: &&TestResult| result.statistics.iter().all(|statistic| statistic.outcome != Outcome::NotRun);
+    record.results.iter().filter(ran).count()
+}
+
 /// Watches one job.
 struct Overseer<'a> {
     schedule: &'a Schedule<'a>,
     index: usize,
-    saved: Mutex<Instant>,
+    /// The record of an earlier run that did not finish.
+    broken_off: Option<Record>,
+    starts_over: Once,
+    next_save: Mutex<Instant>,
+}
+
+impl Overseer<'_> {
+    /// The earlier run's record, while it has more than this one and so must not be replaced.
+    fn ahead_of(&self, record: &Record) -> Option<&Record> {
+        self.broken_off.as_ref().filter(|earlier| {
+            let is_same_stream = record.fingerprint.is_empty() || record.fingerprint == earlier.fingerprint;
+            record.state != State::Finished && is_same_stream && progress(earlier) > progress(record)
+        })
+    }
 }
 
 impl Watch for Overseer<'_> {
@@ -118,10 +151,17 @@ impl Watch for Overseer<'_> {
 
     fn advanced(&self, record: &Record, share: f64) -> Result<(), Error> {
         (self.schedule.tell)(Event::Advanced(self.index, share));
-        let mut saved = self.saved.lock().expect("only its own job locks this");
-        if saved.elapsed() >= SAVE_EVERY {
+        if self.ahead_of(record).is_some() {
+            self.starts_over.call_once(|| {
+                let reason = format!("{} cannot go on from where it stopped", record.job);
+                (self.schedule.tell)(Event::Redone(self.index, &reason));
+            });
+            return Ok(());
+        }
+        let (mut next_save, start) = (self.next_save.lock().expect("only its own job locks this"), Instant::now());
+        if start >= *next_save && !record.results.is_empty() {
             self.schedule.save(record)?;
-            *saved = Instant::now();
+            *next_save = start + (WORK_PER_SAVE * start.elapsed()).clamp(SAVE_EVERY, Duration::from_secs(10));
         }
         Ok(())
     }

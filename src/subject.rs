@@ -198,6 +198,11 @@ impl Subject {
         matches!(self, Self::File { input, .. } if input.is_read_once())
     }
 
+    /// Whether its words come from a plug-in.
+    pub(crate) fn is_plugin(&self) -> bool {
+        matches!(self, Self::Plugin(_)) || matches!(self, Self::Interleaved { inner, .. } if inner.is_plugin())
+    }
+
     /// Tells this version of it from others of the same name.
     pub(crate) fn hash(&self) -> Option<String> {
         let with = |hash, options| Some(digest(&serde_json::to_vec(&(hash, options)).expect("options are plain data")));

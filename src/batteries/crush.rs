@@ -104,6 +104,15 @@ impl Suite for Crush {
         self.engine == Engine::Native
     }
 
+    fn each_test(&self) -> Vec<(String, Battery)> {
+        let alone = |number| Self { numbers: [number].into(), ..self.clone() }.into();
+        self.numbers.iter().map(|&number| (number.to_string(), alone(number))).collect()
+    }
+
+    fn in_engine(&self, engine: Engine) -> Option<Battery> {
+        Some(self.clone().with_engine(engine).into())
+    }
+
     fn estimate(&self, bits: Option<u64>) -> Estimate {
         let mut sum = Estimate::default();
         for demand in self.tests().map(|(_, test)| test.demand()) {

@@ -108,6 +108,16 @@ pub trait Suite {
         true
     }
 
+    /// Each of its tests, by its name in results, as a battery of its own. None if they cannot run apart.
+    fn each_test(&self) -> Vec<(String, Battery)> {
+        Vec::new()
+    }
+
+    /// The same in another engine, if it has that one.
+    fn in_engine(&self, _engine: Engine) -> Option<Battery> {
+        None
+    }
+
     /// What a job will take, on an input of this many `bits` or an endless one.
     fn estimate(&self, bits: Option<u64>) -> Estimate;
 

@@ -64,6 +64,12 @@ impl Suite for Nist {
         Order::HighestFirst
     }
 
+    fn each_test(&self) -> Vec<(String, Battery)> {
+        let alone =
+            |test| Self { request: Request { tests: [test].into(), ..self.request.clone() }, each_sequence: false };
+        self.request.tests.iter().map(|&test| (test.name().into(), alone(test).into())).collect()
+    }
+
     fn estimate(&self, bits: Option<u64>) -> Estimate {
         let (length, sequences) = self.request.shape(bits.map_or(Extent::Endless, Extent::Bits));
         let sequences = sequences.min(bits.map_or(u64::MAX, |bits| bits / length));

@@ -1,21 +1,17 @@
 //! The flags and the output that every battery shares.
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Once, OnceLock};
 
 use rngcrush::batteries::describe;
 use rngcrush::report::{rows, text};
-use rngcrush::{Battery, Campaign, Event, Plan, Record, Summary, View, seeds};
+use rngcrush::{Battery, Campaign, Record, Summary, View, seeds};
 
 use super::output::{Format, exit_status};
 use super::progress::Progress;
-use super::{Status, print, subjects};
-
-/// Where records go unless the user says otherwise.
-pub const DEFAULT_RESULTS: &str = "rngcrush-results";
+use super::running::{self, Planned};
+use super::{Status, print, settle, subjects};
 
 #[derive(clap::Args)]
 #[group(id = "campaign")]
@@ -36,24 +32,13 @@ pub struct Arguments {
     #[arg(long, value_name = "WORDS", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..1 << 62))]
     skip: u64,
 
-    /// Run several jobs at once, rather than one at a time on all cores
-    #[arg(long, help_heading = "How it runs")]
-    parallel: bool,
-    /// Use at most this many threads [default: one a core]
-    #[arg(long, value_name = "N", help_heading = "How it runs")]
-    threads: Option<NonZeroUsize>,
-    /// The folder that keeps one record a job; the same command resumes from it
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_RESULTS, help_heading = "How it runs")]
-    results: PathBuf,
-    /// Reuse no earlier record
-    #[arg(long, help_heading = "How it runs")]
-    fresh: bool,
-    /// Print the plan and stop
-    #[arg(long, help_heading = "How it runs")]
-    dry_run: bool,
+    #[command(flatten)]
+    pub running: running::Arguments,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, help_heading = "How it runs")]
     pub format: Format,
+    #[command(flatten)]
+    settle: settle::Arguments,
 }
 
 impl Arguments {
@@ -73,38 +58,30 @@ impl Arguments {
         ran.print(|| details(&ran.records) + &text::summary(&ran.summary, &describe))
     }
 
-    /// Opens the subjects and plans the jobs. A dry run prints the plan, and has none to give.
-    pub fn plan(self, battery: Battery) -> Result<Option<Plan>, rngcrush::Error> {
-        let campaign = Campaign {
-            views: self.view,
-            seeds: self.seeds.map_or(self.seed, |count| seeds::first(count as usize)),
-            skip: self.skip,
-            parallel: self.parallel,
-            threads: self.threads.map(usize::from),
-            results: Some(self.results),
-            fresh: self.fresh,
-        };
+    /// Opens the subjects and plans the jobs. There is no plan to go on with after a dry run, or a submission to Slurm.
+    pub fn plan(self, battery: Battery) -> Result<Option<Planned>, Box<dyn std::error::Error>> {
+        let seeds = self.seeds.map_or(self.seed, |count| seeds::first(count as usize));
+        let streams = Campaign { views: self.view, seeds, skip: self.skip, ..Campaign::default() };
         // Hashing this executable takes a tenth of a short job, so it goes on while the files are opened.
         std::thread::spawn(rngcrush::origin);
-        let plan = Plan::new(battery.clone(), self.subjects.open(&battery)?, campaign)?;
-        if self.dry_run {
-            Progress::announce(&plan, true);
-        }
-        Ok((!self.dry_run).then_some(plan))
+        let subjects = self.subjects.open(&battery)?;
+        self.running.plan(battery, subjects, streams, self.settle)
     }
 }
 
 /// A campaign that has run.
 pub struct Ran {
+    /// One for each of the plan's jobs.
     pub records: Vec<Record>,
     pub summary: Summary,
+    further: settle::Further,
     format: Format,
+    is_slurm_task: bool,
 }
 
 impl Ran {
     /// Runs the plan. Results that no record keeps are written as CSV when they come, after its header.
-    pub fn of(plan: &Plan, format: Format) -> Result<Self, Box<dyn std::error::Error>> {
-        let progress = Progress::announce(plan, false);
+    pub fn of(plan: &Planned, format: Format) -> Result<Self, Box<dyn std::error::Error>> {
         let (header, trouble) = (Once::new(), OnceLock::new());
         let write_csv = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
             let header = |out: &mut dyn Write| {
@@ -116,29 +93,33 @@ impl Ran {
                 trouble.get_or_init(|| error);
             }
         };
-        let contents = plan.run(&|event| match event {
-            Event::Passing(job, results) => write_csv(&|out| rows::write_result_csv(out, job, results)),
-            event => progress.show(event),
-        });
-        progress.finish();
-        let contents = contents?;
+        let mut contents = match &plan.array {
+            Some(array) => array.collect(plan)?,
+            None => Progress::announce(plan, false)
+                .run(&|job, results| write_csv(&|out| rows::write_result_csv(out, job, results)))?,
+        };
         if format == Format::Csv {
             write_csv(&|_| Ok(()));
         }
-        let ran = Self { summary: Summary::new(&contents), records: contents.records, format };
+        let (summary, further) = plan.settle.run(plan, &mut contents)?;
+        let ran = Self { records: contents.records, summary, further, format, is_slurm_task: plan.is_slurm_task };
         trouble.into_inner().map_or(Ok(ran), |error| Err(error.into()))
     }
 
     /// Prints the records as CSV or JSON, or else the `table`, and gives the exit status.
     pub fn print(&self, table: impl FnOnce() -> String) -> Status {
+        let mut records = self.records.iter().chain(&self.further.records);
         print(|out| match self.format {
-            Format::Table => write!(out, "{}", table()),
-            Format::Json => rows::write_json(out, &self.summary, &self.records),
-            Format::Csv => self
-                .records
-                .iter()
-                .try_for_each(|record| rows::write_result_csv(&mut *out, &record.job, &record.results)),
+            Format::Table => write!(out, "{}{}", table(), self.further.confirmations),
+            Format::Json => rows::write_json(out, &self.summary, records),
+            Format::Csv => {
+                records.try_for_each(|record| rows::write_result_csv(&mut *out, &record.job, &record.results))
+            }
         })?;
-        Ok(exit_status(&self.summary))
+        if self.format != Format::Table {
+            eprint!("{}", self.further.confirmations);
+        }
+        // A task's work is to write its records, whatever they say.
+        Ok(if self.is_slurm_task { ExitCode::SUCCESS } else { exit_status(&self.summary) })
     }
 }

@@ -8,6 +8,11 @@ mod list;
 mod nist;
 mod output;
 mod progress;
+mod report;
+mod reproduce;
+mod running;
+mod settle;
+mod slurm;
 mod speed;
 mod subjects;
 mod summarize;
@@ -68,6 +73,13 @@ enum Command {
     /// Gives verdicts across seeds from stored results
     #[command(after_help = "Example:\n  rngcrush summarize rngcrush-results")]
     Summarize(summarize::Arguments),
+    /// Writes stored results as one HTML page
+    #[command(after_help = "Example:\n  rngcrush report rngcrush-results --output report.html")]
+    Report(report::Arguments),
+    /// Makes a published table anew, and compares the two
+    #[command(after_help = "Example:\n  rngcrush reproduce xorshift-linearity --parallel\n\n\
+        Exit status: 0 if it agrees with the paper, 1 if not, and 2 if work is incomplete.")]
+    Reproduce(reproduce::Arguments),
     #[command(name = Engine::WORKER_COMMAND, hide = true)]
     Testu01Worker,
     #[command(name = rngcrush::plugin::WORKER_COMMAND, hide = true)]
@@ -87,6 +99,8 @@ fn run(command: Command) -> Status {
         Command::Nist(arguments) => arguments.run(),
         Command::Speed(arguments) => arguments.run(),
         Command::Summarize(arguments) => arguments.run(),
+        Command::Report(arguments) => arguments.run(),
+        Command::Reproduce(arguments) => arguments.run(),
         Command::PluginWorker => Ok(rngcrush::plugin::serve().map(|()| ExitCode::SUCCESS)?),
         Command::Testu01Worker => Ok(Engine::serve().map(|()| ExitCode::SUCCESS)?),
     }

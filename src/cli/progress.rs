@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rngcrush::report::text::{counted, listed, printable};
-use rngcrush::{Event, Outcome, Plan, Record};
+use rngcrush::store::{Contents, JobKey};
+use rngcrush::{Error, Event, Outcome, Plan, Record, TestResult};
 
 /// Work that should take less than this says nothing unless something goes wrong.
 const QUIET_BELOW: f64 = 1.0;
@@ -42,13 +43,24 @@ impl<'a> Progress<'a> {
         bar.set_style(ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}").expect("the template is valid"));
         let state = Mutex::new(State { running: HashMap::new(), finished: 0, reused: 0, last_line: Instant::now() });
         let progress = Self { plan, weights, bar, quiet, state };
-        if !quiet {
+        // A retest has many small plans.
+        if !quiet && plan.jobs.iter().any(|job| job.retest.is_none()) {
             describe(plan).iter().for_each(|line| progress.line(line));
         }
         progress
     }
 
-    pub fn show(&self, event: Event) {
+    /// Runs the plan. Results that no record keeps go to `passing`.
+    pub fn run(self, passing: &(dyn Fn(&JobKey, &[TestResult]) + Sync)) -> Result<Contents, Error> {
+        let contents = self.plan.run(&|event| match event {
+            Event::Passing(job, results) => passing(job, results),
+            event => self.show(event),
+        });
+        self.finish();
+        contents
+    }
+
+    fn show(&self, event: Event) {
         let mut state = self.state.lock().expect("printing does not panic");
         match event {
             Event::Advanced(index, share) => self.advance(&mut state, index, share),
@@ -86,10 +98,10 @@ impl<'a> Progress<'a> {
         }
     }
 
-    pub fn finish(&self) {
+    fn finish(&self) {
         self.bar.finish_and_clear();
         let reused = self.state.lock().expect("printing does not panic").reused;
-        if reused > 0 {
+        if reused > 0 && self.plan.jobs[0].retest.is_none() {
             self.line(&format!(
                 "Reused {} of {} from earlier results; --fresh runs them anew.",
                 reused,
@@ -138,8 +150,7 @@ fn describe(plan: &Plan) -> [String; 2] {
 /// One job in a few words.
 fn outcome(record: &Record) -> String {
     let tests = |outcome| {
-        let has =
-            |result: &&rngcrush::TestResult| result.statistics.iter().any(|statistic| statistic.outcome == outcome);
+        let has = |result: &&TestResult| result.statistics.iter().any(|statistic| statistic.outcome == outcome);
         let mut tests: Vec<_> = record.results.iter().filter(has).map(|result| &result.test).collect();
         tests.dedup();
         (!tests.is_empty()).then(|| listed(tests, ", "))

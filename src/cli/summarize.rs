@@ -7,8 +7,8 @@ use rngcrush::batteries::describe;
 use rngcrush::report::{rows, text};
 use rngcrush::store::Contents;
 
-use super::campaign::DEFAULT_RESULTS;
 use super::output::{Format, exit_status};
+use super::running::DEFAULT_RESULTS;
 use super::{Status, print};
 
 #[derive(clap::Args)]
@@ -23,14 +23,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Status {
-        let mut contents = Contents::default();
-        self.paths.iter().try_for_each(|path| contents.add(path))?;
-        let summary = Summary::new(&contents);
-        if summary.sources.is_empty() && summary.damaged.is_empty() {
-            return Err(
-                format!("no results in {}", text::listed(self.paths.iter().map(|path| path.display()), ", ")).into()
-            );
-        }
+        let summary = Summary::new(&read(&self.paths)?);
         print(|out| match self.format {
             Format::Table => out.write_all(text::summary(&summary, &describe).as_bytes()),
             Format::Json => rows::write_json(out, &summary, &[]),
@@ -41,4 +34,14 @@ impl Arguments {
         }
         Ok(exit_status(&summary))
     }
+}
+
+/// All that the paths hold, which must be something.
+pub fn read(paths: &[PathBuf]) -> Result<Contents, Box<dyn std::error::Error>> {
+    let mut contents = Contents::default();
+    paths.iter().try_for_each(|path| contents.add(path))?;
+    if contents.records.is_empty() && contents.planned.is_empty() && contents.damaged.is_empty() {
+        return Err(format!("no results in {}", text::listed(paths.iter().map(|path| path.display()), ", ")).into());
+    }
+    Ok(contents)
 }

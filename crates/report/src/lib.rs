@@ -1,7 +1,10 @@
-//! From records to verdicts across seeds, and from both to text, CSV and JSON.
+//! From records to verdicts across seeds, and from both to text, CSV, JSON and HTML.
 
+pub mod html;
 mod lengths;
+mod pool;
 mod practrand;
+mod retest;
 pub mod rows;
 mod summary;
 pub mod text;
@@ -9,6 +12,7 @@ mod verdict;
 
 pub use lengths::{Lengths, size};
 pub use practrand::OVERALL;
+pub use retest::{Retest, Settled};
 pub use summary::{Finding, SourceSummary, Standing, Summary};
 pub use verdict::Verdict;
 

@@ -39,7 +39,7 @@ pub(crate) fn findings(records: &[&Record]) -> (Vec<Finding>, f64) {
         let mut runs: Vec<_> = rows.values().copied().collect();
         runs.resize(furthest[&view].len(), &normal);
         // A row's corrected p-value already allows for the other rows of its checkpoint.
-        let mut found = finding(view, test, &runs, furthest.len())?;
+        let mut found = finding(view, test, &runs, &[], furthest.len())?;
         // PractRand's laws are rough, so only its own FAIL is a failure.
         if found.failures == 0 {
             found.verdict = found.verdict.max(Verdict::Investigate);

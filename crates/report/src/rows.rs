@@ -7,7 +7,7 @@ use rngcrush_store::{JobKey, Record};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{SourceSummary, Summary, Verdict};
+use crate::{Settled, SourceSummary, Summary, Verdict};
 
 /// One statistic of one job.
 #[derive(Debug, Serialize)]
@@ -72,9 +72,11 @@ struct FindingRow<'a> {
     failures: usize,
     suspects: usize,
     verdict: Verdict,
+    retests: usize,
+    retest: Option<Settled>,
 }
 
-const FINDING_COLUMNS: &str = "battery,generator,view,test,statistic,runs,failures,suspects,verdict";
+const FINDING_COLUMNS: &str = "battery,generator,view,test,statistic,runs,failures,suspects,verdict,retests,retest";
 
 fn finding_rows(source: &SourceSummary, text: fn(&str) -> String) -> impl Iterator<Item = FindingRow<'_>> {
     source.findings.iter().map(move |finding| FindingRow {
@@ -87,6 +89,8 @@ fn finding_rows(source: &SourceSummary, text: fn(&str) -> String) -> impl Iterat
         failures: finding.failures,
         suspects: finding.suspects,
         verdict: finding.verdict,
+        retests: finding.retest.map_or(0, |retest| retest.runs),
+        retest: finding.retest.map(|retest| retest.settled),
     })
 }
 
@@ -126,7 +130,11 @@ pub fn write_summary_csv(mut out: impl Write, summary: &Summary) -> io::Result<(
 }
 
 /// The summary, and every statistic of `records`, as one JSON object.
-pub fn write_json(mut out: impl Write, summary: &Summary, records: &[Record]) -> io::Result<()> {
+pub fn write_json<'r>(
+    mut out: impl Write,
+    summary: &Summary,
+    records: impl IntoIterator<Item = &'r Record>,
+) -> io::Result<()> {
     #[derive(Serialize)]
     struct Document<'a> {
         failed: bool,
@@ -151,7 +159,7 @@ pub fn write_json(mut out: impl Write, summary: &Summary, records: &[Record]) ->
             "incomplete": incomplete.collect::<Vec<_>>(),
         })
     };
-    let statistics = records.iter().flat_map(|record| {
+    let statistics = records.into_iter().flat_map(|record| {
         record.statistics().map(|(result, statistic)| StatisticRow::new(&record.job, result, statistic, str::to_string))
     });
     let document = Document {

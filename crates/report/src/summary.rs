@@ -1,6 +1,5 @@
 //! Pools records into verdicts.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
@@ -8,8 +7,9 @@ use rngcrush_core::{Outcome, PValue, SUSPECT_BELOW, Statistic, View};
 use rngcrush_store::{Contents, JobKey, Record};
 use serde::Serialize;
 
+use crate::pool::{Runs, statistics};
 use crate::verdict::sides;
-use crate::{Lengths, Verdict, practrand};
+use crate::{Lengths, Retest, Settled, Verdict, practrand};
 
 /// A statistic that was ever suspect, in one view of one source.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,8 @@ pub struct Finding {
     pub worst: Option<PValue>,
     /// What a failing run said of itself.
     pub note: Option<String>,
+    /// What fresh seeds said of it, if it was retested. The counts above leave those out.
+    pub retest: Option<Retest>,
 }
 
 /// A source's overall result, worst first.
@@ -63,6 +65,8 @@ pub struct SourceSummary {
     pub battery: String,
     /// The source's name, with its hash if another source has had the same name.
     pub generator: String,
+    /// Its name and hash as its jobs have them.
+    pub(crate) identity: (String, Option<String>),
     /// The different streams that were tested.
     pub runs: usize,
     /// Worst first, then in the battery's order.
@@ -76,6 +80,11 @@ pub struct SourceSummary {
 }
 
 impl SourceSummary {
+    /// Whether the job is one of this source's.
+    pub fn covers(&self, job: &JobKey) -> bool {
+        pool(job) == (&*self.battery, &*self.identity.0, self.identity.1.as_deref())
+    }
+
     /// The overall result.
     pub fn standing(&self) -> Standing {
         match self.findings.first().map(|finding| finding.verdict) {
@@ -127,12 +136,22 @@ impl Summary {
                 _ => name.into(),
             };
             let incomplete = incomplete(&records, planned);
-            let tested = records.iter().filter(|record| !record.results.is_empty());
+            let tested = records.iter().filter(|record| !record.results.is_empty() && record.job.retest().is_none());
             let runs = tested.map(|record| (record.job.view, &record.fingerprint)).collect::<BTreeSet<_>>().len();
             let lengths = Lengths::of(&records);
             let (findings, expected_suspects) =
                 if battery == "practrand" { practrand::findings(&records) } else { findings(records) };
-            SourceSummary { battery: battery.into(), generator, runs, findings, expected_suspects, incomplete, lengths }
+            let identity = (name.into(), hash.map(String::from));
+            SourceSummary {
+                battery: battery.into(),
+                generator,
+                identity,
+                runs,
+                findings,
+                expected_suspects,
+                incomplete,
+                lengths,
+            }
         };
         let mut sources: Vec<_> = pools.into_iter().map(summarise).collect();
         sources.sort_by_cached_key(|source| (source.battery.clone(), source.standing()));
@@ -163,51 +182,50 @@ fn incomplete(records: &[&Record], planned: BTreeSet<&JobKey>) -> Vec<(JobKey, S
 }
 
 /// The findings of one source, and the number of suspect values that chance predicts.
-fn findings(mut records: Vec<&Record>) -> (Vec<Finding>, f64) {
-    // The fullest record of a stream speaks for it, and gives the battery's order of statistics.
-    records.sort_by_key(|record| Reverse(record.results.len()));
-    let mut order = HashMap::new();
-    let mut runs: BTreeMap<(usize, View), HashMap<&str, &Statistic>> = BTreeMap::new();
-    for record in records {
-        // Of a test's repeats or checkpoints the last one counts.
-        for (result, statistic) in record.statistics().collect::<Vec<_>>().into_iter().rev() {
-            if matches!(statistic.outcome, Outcome::NotApplicable | Outcome::NotRun) {
-                continue;
-            }
-            let next = usize::MAX - order.len();
-            let place = *order.entry((result.test.as_str(), statistic.name.as_str())).or_insert(next);
-            let counted =
-                runs.entry((place, record.job.view)).or_default().entry(&record.fingerprint).or_insert(statistic);
-            // A failure is never hidden by another look at the same stream.
-            if statistic.outcome == Outcome::Fail {
-                *counted = statistic;
-            }
-        }
-    }
-    let tests: HashMap<usize, &str> = order.into_iter().map(|((test, _), place)| (place, test)).collect();
-    let judged: f64 = runs.values().flat_map(HashMap::values).map(|statistic| sides(statistic)).sum();
-    let finding = |(&(place, view), by_stream): (&(usize, View), &HashMap<&str, &Statistic>)| {
-        finding(view, tests[&place], &by_stream.values().copied().collect::<Vec<_>>(), runs.len())
+fn findings(records: Vec<&Record>) -> (Vec<Finding>, f64) {
+    let statistics = statistics(records);
+    let judged: f64 = statistics.iter().flat_map(|runs| &runs.planned).map(|run| sides(run.statistic)).sum();
+    let judge = |runs: &Runs| {
+        let [planned, fresh] =
+            [&runs.planned, &runs.retests].map(|runs| Vec::from_iter(runs.iter().map(|run| run.statistic)));
+        finding(runs.view, runs.test, &planned, &fresh, statistics.len())
     };
-    let mut findings: Vec<_> = runs.iter().filter_map(finding).collect();
+    let mut findings: Vec<_> = statistics.iter().filter_map(judge).collect();
     findings.sort_by_key(|finding| (finding.verdict, finding.test.parse::<u32>().ok()));
     (findings, judged * SUSPECT_BELOW)
 }
 
-pub(crate) fn finding(view: View, test: &str, runs: &[&Statistic], statistics: usize) -> Option<Finding> {
-    let verdict = Verdict::of(runs, statistics)?;
-    let with = |outcome| runs.iter().filter(move |run| run.outcome == outcome);
+/// Judges the planned `runs` of one statistic, out of so many `statistics`, and then any `fresh` ones of a retest.
+pub(crate) fn finding(
+    view: View,
+    test: &str,
+    runs: &[&Statistic],
+    fresh: &[&Statistic],
+    statistics: usize,
+) -> Option<Finding> {
+    let first = Verdict::of(runs, statistics);
+    let retest = (!fresh.is_empty()).then(|| Retest::of(fresh, runs, first == Some(Verdict::Investigate)));
+    let verdict = match (first, retest.map(|retest| retest.settled)) {
+        (Some(failure @ (Verdict::Systematic | Verdict::Fail)), _) => failure,
+        (_, Some(Settled::Failed)) => Verdict::Fail,
+        (Some(_), Some(Settled::Cleared)) => Verdict::Blip,
+        (Some(_), Some(Settled::Never)) => Verdict::Investigate,
+        (first, _) => first?,
+    };
+    let count = |outcome| runs.iter().filter(|run| run.outcome == outcome).count();
+    let with = |outcome| runs.iter().chain(fresh).filter(move |run| run.outcome == outcome);
     let unusual = with(Outcome::Fail).chain(with(Outcome::Suspect));
     let extremes = unusual.filter_map(|run| Some((run.tail()?, run.deciding_p()?)));
     Some(Finding {
         view,
         test: test.into(),
-        statistic: runs[0].name.clone(),
+        statistic: runs.first().or(fresh.first())?.name.clone(),
         runs: runs.len(),
-        failures: with(Outcome::Fail).count(),
-        suspects: with(Outcome::Suspect).count(),
+        failures: count(Outcome::Fail),
+        suspects: count(Outcome::Suspect),
         verdict,
         worst: extremes.reduce(|worst, other| if other < worst { other } else { worst }).map(|(_, p)| p),
         note: with(Outcome::Fail).filter_map(|run| run.note.clone()).min(),
+        retest,
     })
 }

@@ -80,6 +80,7 @@ pub fn summary(summary: &Summary, describe: Describe) -> String {
         let header = ["generator", "verdict", "runs", "first failure", "tests"];
         paragraphs.push(format!("Summary of {}\n{}", sources[0].battery, table(header, sources.iter().map(overview))));
         paragraphs.extend(sources.iter().filter_map(|source| details(source, describe)));
+        paragraphs.extend(retests(sources));
         let incomplete: Vec<_> = sources.iter().flat_map(|source| &source.incomplete).collect();
         if !incomplete.is_empty() {
             let jobs = incomplete.iter().map(|(job, reason)| printable(&format!("{job}: {reason}")));
@@ -100,6 +101,19 @@ pub fn summary(summary: &Summary, describe: Describe) -> String {
             .push(format!("Not counted:\n  {}\n", listed(summary.damaged.iter().map(|line| printable(line)), "\n  ")));
     }
     paragraphs.join("\n")
+}
+
+/// What became of the suspects that were retested, worst first.
+fn retests(sources: &[SourceSummary]) -> Option<String> {
+    let findings = sources.iter().flat_map(|source| source.findings.iter().map(move |finding| (source, finding)));
+    let mut retested: Vec<_> =
+        findings.filter_map(|(source, finding)| Some((finding.retest?, source, finding))).collect();
+    retested.sort_by_key(|(retest, ..)| retest.settled);
+    let lines = retested.iter().map(|(retest, source, Finding { view, test, statistic, .. })| {
+        printable(&format!("{}, view {view}, test {test} ({statistic}): {retest}", source.generator))
+    });
+    let count = counted(retested.len(), "statistic");
+    (!retested.is_empty()).then(|| format!("Retested: {count}\n  {}\n", listed(lines, "\n  ")))
 }
 
 /// The findings that are more than blips, grouped by verdict and test.
@@ -127,7 +141,7 @@ fn details(source: &SourceSummary, describe: Describe) -> Option<String> {
     };
     let entries: String = by_test(source).map(entry).collect();
     let advice = match source.standing() {
-        Standing::Investigate => "  More seeds (--seeds), or more data, will settle this.\n",
+        Standing::Investigate => "  More seeds (--retest or --seeds), or more data, will settle this.\n",
         _ => "",
     };
     (!entries.is_empty()).then(|| format!("{}\n{entries}{advice}", printable(&source.generator)))

@@ -27,7 +27,7 @@ impl fmt::Display for Verdict {
 }
 
 /// Seeds together fail a statistic only if they would do so were its law's tails this many times too light.
-const SLACK_TO_FAIL: f64 = 10.0;
+pub(crate) const SLACK_TO_FAIL: f64 = 10.0;
 /// The same for `investigate`.
 const SLACK_TO_INVESTIGATE: f64 = 2.0;
 /// About how often a good source is told to investigate anything in a battery.

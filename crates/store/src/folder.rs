@@ -1,150 +1,76 @@
 //! A folder of records, which several processes may share.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::{FORMAT, JobKey, Record, digest};
-
-const PLAN_PREFIX: &str = "plan-";
-
-/// Why a folder or a file in it could not be used.
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    /// The system refused.
-    #[error("{}: {source}", path.display())]
-    Io {
-        /// The file or folder.
-        path: PathBuf,
-        /// The system's reason.
-        source: io::Error,
-    },
-    /// The file is not a whole record.
-    #[error("{} is damaged: {source}", path.display())]
-    Damaged {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        source: serde_json::Error,
-    },
-    /// A later rngcrush wrote the file.
-    #[error("{} has format {format}, and this rngcrush reads only up to format {FORMAT}; upgrade it", path.display())]
-    Newer {
-        /// The file.
-        path: PathBuf,
-        /// Its format.
-        format: u32,
-    },
-}
-
-fn at(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
-    move |source| StoreError::Io { path: path.into(), source }
-}
-
-/// The jobs of a campaign, written before it starts, so that a job that never ran can be named.
-#[derive(Serialize, Deserialize)]
-struct Plan {
-    format: u32,
-    jobs: Vec<JobKey>,
-}
-
-/// What result folders hold.
-#[derive(Debug, Default)]
-pub struct Contents {
-    /// The records.
-    pub records: Vec<Record>,
-    /// Every job that a campaign set out to run.
-    pub planned: Vec<JobKey>,
-    /// One message for each file that could not be read, and so is not counted.
-    pub damaged: Vec<String>,
-}
-
-impl Contents {
-    /// Adds a record, or all that a folder and the folders in it hold.
-    pub fn add(&mut self, path: &Path) -> Result<(), StoreError> {
-        if fs::metadata(path).map_err(at(path))?.is_dir() {
-            let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(at(path))?;
-            let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
-            let wanted = |entry: &fs::DirEntry| is_folder(entry) || entry.path().extension() == Some("json".as_ref());
-            let mut paths: Vec<_> = entries.into_iter().filter(wanted).map(|entry| entry.path()).collect();
-            paths.sort();
-            return paths.iter().try_for_each(|path| self.add(path));
-        }
-        let added = if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PLAN_PREFIX)) {
-            read(path, |plan: &Plan| plan.format).map(|plan| self.planned.extend(plan.jobs))
-        } else {
-            read(path, |record: &Record| record.format).map(|record| self.records.push(record))
-        };
-        match added {
-            Err(damage @ StoreError::Damaged { .. }) => self.damaged.push(damage.to_string()),
-            other => other?,
-        }
-        Ok(())
-    }
-}
-
-fn read<T: DeserializeOwned>(path: &Path, format: impl Fn(&T) -> u32) -> Result<T, StoreError> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: u32,
-    }
-    let bytes = fs::read(path).map_err(at(path))?;
-    let parsed = serde_json::from_slice(&bytes);
-    let header = || serde_json::from_slice(&bytes).map_or(FORMAT, |header: Header| header.format);
-    match parsed.as_ref().map_or_else(|_| header(), format) {
-        format if format > FORMAT => Err(StoreError::Newer { path: path.into(), format }),
-        _ => parsed.map_err(|source| StoreError::Damaged { path: path.into(), source }),
-    }
-}
+use crate::contents::{PLAN_PREFIX, Plan};
+use crate::file::{self, at};
+use crate::{Contents, FORMAT, JobKey, Record, State, StoreError, digest};
 
 /// A results folder that is open for writing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+///
+/// A job's finished record and its unfinished one are two files, so that a rerun replaces the first only by its like.
+#[derive(Clone, Debug)]
 pub struct Folder {
     path: PathBuf,
+}
+
+fn finished_name(job: &JobKey) -> String {
+    job.file_stem() + ".json"
+}
+
+fn unfinished_name(job: &JobKey) -> String {
+    job.file_stem() + ".unfinished.json"
+}
+
+fn json(content: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(content).expect("records and plans are plain data")
 }
 
 impl Folder {
     /// Makes the folder if need be, and checks that it takes files, before any long work.
     pub fn create(path: &Path) -> Result<Self, StoreError> {
-        fs::create_dir_all(path).and_then(|()| tempfile::tempfile_in(path)).map_err(at(path))?;
+        let prepare =
+            || fs::create_dir_all(path).and_then(|()| tempfile::tempfile_in(path)).and_then(|_| file::sweep(path));
+        prepare().map_err(at(path))?;
         Ok(Self { path: path.into() })
     }
 
-    /// The job's record, if it has one.
-    pub fn load(&self, job: &JobKey) -> Result<Option<Record>, StoreError> {
-        match read(&self.path.join(job.file_name()), |record: &Record| record.format) {
-            Err(StoreError::Io { source, .. }) if source.kind() == io::ErrorKind::NotFound => Ok(None),
-            loaded => Ok(Some(loaded?).filter(|record| record.job == *job)),
-        }
+    /// What it has of a job: its last finished record, then that of a run that has not finished.
+    pub fn load(&self, job: &JobKey) -> Result<Contents, StoreError> {
+        // In this order, a job that finishes meanwhile is not missed.
+        let unfinished = Contents::of_file(&self.path.join(unfinished_name(job)))?;
+        let mut contents = Contents::of_file(&self.path.join(finished_name(job)))?;
+        contents.merge(unfinished);
+        contents.records.retain(|record| record.job == *job);
+        Ok(contents)
     }
 
-    /// Writes a record in place of its job's earlier one.
+    /// Writes a record. Only a finished one replaces a finished one.
     pub fn save(&self, record: &Record) -> Result<(), StoreError> {
-        self.write(&record.job.file_name(), record)
+        if record.state != State::Finished {
+            return file::write(&self.path, &unfinished_name(&record.job), &json(record));
+        }
+        file::write(&self.path, &finished_name(&record.job), &json(record))?;
+        self.drop_unfinished(&record.job);
+        Ok(())
+    }
+
+    /// Removes the unfinished record, if any, of a job that has a finished one. Left behind, it does no harm.
+    pub fn drop_unfinished(&self, job: &JobKey) {
+        let _ = fs::remove_file(self.path.join(unfinished_name(job)));
     }
 
     /// Notes the jobs of a campaign.
     pub fn save_plan(&self, jobs: Vec<JobKey>) -> Result<(), StoreError> {
-        let names: String = jobs.iter().map(JobKey::file_name).collect();
-        self.write(&format!("{PLAN_PREFIX}{}.json", digest(names.as_bytes())), &Plan { format: FORMAT, jobs })
-    }
-
-    /// A reader sees the old file or the whole new one, even after a power cut.
-    fn write(&self, name: &str, content: &impl Serialize) -> Result<(), StoreError> {
-        let path = self.path.join(name);
-        let write = || {
-            let create = |path: &Path| fs::File::create_new(path);
-            // Made by `create_new`, it has the user's usual permissions; a temporary file is private.
-            let mut file = tempfile::Builder::new().suffix(".part").make_in(&self.path, create)?;
-            file.write_all(&serde_json::to_vec(content)?)?;
-            file.as_file().sync_all()?;
-            file.persist(&path)?;
-            if cfg!(unix) { fs::File::open(&self.path)?.sync_all() } else { Ok(()) }
-        };
-        write().map_err(at(&path))
+        let names: String = jobs.iter().map(finished_name).collect();
+        let name = format!("{PLAN_PREFIX}{}.json", digest(names.as_bytes()));
+        let plan = json(&Plan { format: FORMAT, jobs });
+        // Every shard has the same plan, and a thousand may start at once.
+        let is_there = fs::read(self.path.join(&name)).is_ok_and(|there| there == plan);
+        if is_there { Ok(()) } else { file::write(&self.path, &name, &plan) }
     }
 }
 
@@ -171,22 +97,35 @@ mod tests {
     #[test]
     fn a_record_comes_back_whole_and_only_for_its_own_job() {
         let (_dir, folder, record) = saved();
-        let loaded = folder.load(&record.job).unwrap().unwrap();
+        let loaded = folder.load(&record.job).unwrap().records.remove(0);
         assert_eq!(loaded, record);
         assert_eq!((loaded.job.seed, loaded.count(Outcome::Fail)), (Some(u64::MAX), 1));
         assert_eq!(loaded.results[0].statistics[0].tail(), Some(PValue::from_ln(-11512.925464970229)));
-        assert_eq!(folder.load(&JobKey { view: View::Msb, ..record.job }).unwrap(), None);
+        assert_eq!(folder.load(&JobKey { view: View::Msb, ..record.job }).unwrap().records, []);
+    }
+
+    #[test]
+    fn only_a_finished_record_replaces_a_finished_one() {
+        let (dir, folder, old) = saved();
+        let rerun = |state| Record { state, results: Vec::new(), ..old.clone() };
+        for state in [State::Unfinished, State::Error("crashed".into())] {
+            folder.save(&rerun(state.clone())).unwrap();
+            assert_eq!(folder.load(&old.job).unwrap().records, [old.clone(), rerun(state)]);
+        }
+        folder.save(&rerun(State::Finished)).unwrap();
+        assert_eq!(folder.load(&old.job).unwrap().records, [rerun(State::Finished)]);
+        assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 1);
     }
 
     #[test]
     fn a_damaged_record_is_named_and_not_counted() {
         let (dir, folder, record) = saved();
-        fs::write(dir.path().join(record.job.file_name()), &FORMAT_1[..200]).unwrap();
-        assert!(matches!(folder.load(&record.job), Err(StoreError::Damaged { .. })));
+        fs::write(dir.path().join(finished_name(&record.job)), &FORMAT_1[..200]).unwrap();
+        assert_eq!(folder.load(&record.job).unwrap().damaged.len(), 1);
         let mut contents = Contents::default();
         contents.add(dir.path()).unwrap();
         assert!(contents.records.is_empty());
-        assert!(contents.damaged[0].contains(&record.job.file_name()));
+        assert!(contents.damaged[0].contains(&finished_name(&record.job)));
     }
 
     #[test]

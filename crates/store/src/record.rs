@@ -35,13 +35,21 @@ pub struct JobKey {
 }
 
 impl JobKey {
+    /// The setting that marks a retest. No flag takes it.
+    pub const RETEST: &str = "retest";
+
+    /// Which round of a retest the job is, if it was run only because an earlier job was suspect.
+    pub fn retest(&self) -> Option<u32> {
+        self.settings.get(Self::RETEST)?.parse().ok()
+    }
+
     /// A file name that people can read, and that no other job has.
-    pub(crate) fn file_name(&self) -> String {
+    pub(crate) fn file_stem(&self) -> String {
         let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
         let generator: String = self.generator.chars().map(plain).take(40).collect();
         let seed = self.seed.map_or_else(String::new, |seed| format!("{seed}-"));
         let hash = digest(&serde_json::to_vec(self).expect("a key has only text and numbers"));
-        format!("{}-{generator}-{}-{seed}{hash}.json", self.battery, self.view)
+        format!("{}-{generator}-{}-{seed}{hash}", self.battery, self.view)
     }
 }
 
@@ -84,6 +92,9 @@ pub struct Record {
     pub format: u32,
     /// The job.
     pub job: JobKey,
+    /// The arguments that name its source on a command line; empty if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub source: Vec<String>,
     /// Who ran it.
     pub origin: Origin,
     /// The hash of the stream's start. Equal streams count as one run, whatever their seeds.
@@ -102,8 +113,8 @@ pub struct Record {
 impl Record {
     /// The record of a job that has yet to read its stream.
     pub fn new(job: JobKey, origin: Origin) -> Self {
-        let (fingerprint, notes, results, details) = Default::default();
-        Self { format: FORMAT, job, origin, fingerprint, state: State::Unfinished, notes, results, details }
+        let (source, fingerprint, notes, results, details) = Default::default();
+        Self { format: FORMAT, job, source, origin, fingerprint, state: State::Unfinished, notes, results, details }
     }
 
     /// Every statistic, with its test.

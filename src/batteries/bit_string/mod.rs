@@ -124,6 +124,15 @@ impl Suite for BitString {
         self.engine == Engine::Native
     }
 
+    fn each_test(&self) -> Vec<(String, Battery)> {
+        let alone = |name: &str| Self { names: [name.into()].into(), ..self.clone() }.into();
+        self.tests(DEFAULT_BITS).iter().map(|(_, test)| (test.name.into(), alone(test.name))).collect()
+    }
+
+    fn in_engine(&self, engine: Engine) -> Option<Battery> {
+        Some(self.clone().with_engine(engine).into())
+    }
+
     fn estimate(&self, available: Option<u64>) -> Estimate {
         let (bits, mut sum) = (self.wanted(available), Estimate::default());
         if available.is_some_and(|available| available < bits) {

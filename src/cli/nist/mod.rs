@@ -89,6 +89,9 @@ impl Arguments {
         let request =
             Request { length: self.length, sequences: self.sequences, tests: tests.into_iter().collect(), parameters };
         let (nist, format) = (Nist::new(request)?, self.campaign.format);
+        if format == Format::Csv && self.campaign.running.slurm.is_asked() {
+            return Err("--format csv has each sequence's values, which no record brings back from --slurm".into());
+        }
         let nist = if format == Format::Csv { nist.with_each_sequence() } else { nist };
         let Some(mut plan) = self.campaign.plan(nist.into())? else { return Ok(ExitCode::SUCCESS) };
         // No record has each sequence's values.
