@@ -80,7 +80,7 @@ impl Suite for Nist {
     fn run(&self, run: &mut Run) -> Result<(), Error> {
         let Run { job, stream, record, watch } = run;
         record.results.clear();
-        let unsized_extent = if job.subject.is_seeded() { Extent::Endless } else { Extent::Unknown };
+        let unsized_extent = if job.subject.is_read_once() { Extent::Unknown } else { Extent::Endless };
         let input = (stream, job.bits().map_or(unsized_extent, Extent::Bits), layout(job));
         let finding = assess(&self.request, input, &mut |sequence: Sequence| {
             if self.each_sequence {

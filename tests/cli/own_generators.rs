@@ -80,6 +80,23 @@ fn the_c_examples_give_the_built_in_generators_results_in_the_default_views() {
 }
 
 #[test]
+fn the_batteries_for_bits_take_programs_and_plugins_too() {
+    let scratch = Scratch::new();
+    scratch.build_plugin(&[]);
+    let emit = format!("'{}' emit splitmix64 --seed {{seed}}", env!("CARGO_BIN_EXE_rngcrush"));
+    for battery in ["nist --length 100000 --sequences 3", "rabbit --length 100000", "alphabit --length 100000"] {
+        let line = format!("{battery} --seed 1 --format csv");
+        let expected = scratch.run(&format!("{line} splitmix64")).exits(0).columns(&RESULTS);
+        assert!(expected.len() > 10);
+        assert_eq!(scratch.run(&format!("{line} --plugin mine.so")).exits(0).columns(&RESULTS), expected);
+        assert_eq!(scratch.run_command(&line, &emit).exits(0).columns(&RESULTS), expected);
+    }
+    for battery in ["nist", "rabbit", "alphabit"] {
+        scratch.run_command(battery, "head -c 40000 /dev/urandom").exits(2).says("after 40000 bytes");
+    }
+}
+
+#[test]
 fn the_python_example_is_splitmix64() {
     let (scratch, line) = (Scratch::new(), format!("{QUICK} --view lsb --format csv"));
     let ran =

@@ -152,7 +152,7 @@ impl Suite for BitString {
     fn run(&self, run: &mut Run) -> Result<(), Error> {
         let wanted = self.wanted(run.job.bits());
         let replay = Replay::new(run, wanted / 32)?;
-        let ended = replay.bits() / 32 < wanted / 32;
+        let ended = run.job.subject.is_read_once() && replay.bits() / 32 < wanted / 32;
         // With no length given, a pipe that ends early is taken whole, like a file.
         let bits = if ended { self.wanted(Some(replay.bits())) } else { wanted };
         let (tests, has) = (self.tests(bits), run.job.bits().unwrap_or(replay.bits()));
