@@ -184,6 +184,15 @@ impl Subject {
         }
     }
 
+    /// Whether its numbers lie in the stream from their top bit; known of a program once it has started.
+    pub(crate) fn is_top_first(&self) -> bool {
+        match self {
+            Self::File { input, .. } => input.order() == Order::HighestFirst,
+            Self::Program { program, .. } => program.order() == Some(Order::HighestFirst),
+            _ => false,
+        }
+    }
+
     /// Whether it takes seeds.
     pub fn is_seeded(&self) -> bool {
         match self {
@@ -201,6 +210,12 @@ impl Subject {
     /// Whether its words come from a plug-in.
     pub(crate) fn is_plugin(&self) -> bool {
         matches!(self, Self::Plugin(_)) || matches!(self, Self::Interleaved { inner, .. } if inner.is_plugin())
+    }
+
+    /// Whether this process makes its words, without end.
+    pub(crate) fn is_in_process(&self) -> bool {
+        matches!(self, Self::Generator(_) | Self::Custom { .. })
+            || matches!(self, Self::Interleaved { inner, .. } if inner.is_in_process())
     }
 
     /// Tells this version of it from others of the same name.
@@ -261,6 +276,21 @@ impl Subject {
             Self::Plugin(_) => return Err(Error::Plugin("a plug-in is read only in its own process".into())),
             Self::Unusable { cause, .. } => return Err(ReadError::Broken(cause.clone()).into()),
         };
+        // The high half of such a number comes first.
+        let view = if width == 64 && self.is_top_first() { other_half(view) } else { view };
         Ok(Viewed::wrap(outputs, width, view))
+    }
+}
+
+/// The same view of the other 32 bits of an output.
+fn other_half(view: View) -> View {
+    match view {
+        View::Lsb => View::Msb,
+        View::LsbBitrev => View::MsbBitrev,
+        View::LsbByterev => View::MsbByterev,
+        View::Msb => View::Lsb,
+        View::MsbBitrev => View::LsbBitrev,
+        View::MsbByterev => View::LsbByterev,
+        View::Full => View::Full,
     }
 }

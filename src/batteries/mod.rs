@@ -53,19 +53,13 @@ pub fn describe(battery: &str, test: &str) -> About {
 
 /// How numbers lie in the job's stream, for the plain-fault tests.
 fn layout(job: &Job) -> Layout {
-    match &*job.subject {
-        _ if job.view != View::Full => Layout { width: Some(32), ..Layout::default() },
-        Subject::File { input, options, .. } => Layout {
-            width: input.width(),
-            top_first: input.order() == Order::HighestFirst,
-            lowest_bit: Some(options.bits.map_or(0, |bits| bits.low)),
-        },
-        Subject::Program { options, order, .. } => Layout {
-            width: options.kept_width(),
-            top_first: *order == Order::HighestFirst && options.kept_width() < options.width,
-            lowest_bit: Some(options.bits.map_or(0, |bits| bits.low)),
-        },
-        subject => Layout { width: subject.width().filter(|&width| width <= 64), ..Layout::default() },
+    let (subject, top_first) = (&*job.subject, job.subject.is_top_first());
+    match subject {
+        _ if job.view != View::Full => Layout { width: Some(32), top_first, lowest_bit: None },
+        Subject::File { options, .. } | Subject::Program { options, .. } => {
+            Layout { width: subject.width(), top_first, lowest_bit: Some(options.bits.map_or(0, |bits| bits.low)) }
+        }
+        _ => Layout { width: subject.width().filter(|&width| width <= 64), ..Layout::default() },
     }
 }
 

@@ -38,6 +38,28 @@ fn each_flag_reaches_the_reader_of_a_file_a_pipe_and_a_program() {
     }
 }
 
+/// These batteries read a listed number from its top bit, which puts its high half first in the stream.
+#[test]
+fn views_and_messages_name_the_bits_of_listed_numbers_as_the_user_knows_them() {
+    let scratch = Scratch::new();
+    let words = &words(&scratch)[..4000];
+    scratch.write("wide", words.iter().map(|word| format!("{}\n", u64::from(word >> 1) << 32 | 5)).collect::<String>());
+    scratch.write("low", words.iter().map(|word| format!("{word}\n")).collect::<String>());
+    scratch.write("narrow", words.iter().map(|word| format!("{}\n", word >> 1)).collect::<String>());
+    for battery in ["nist --length 100000 --sequences 1", "alphabit --length 100000"] {
+        for (flag, program) in [("--input", ""), ("--cmd", "cat ")] {
+            let run = |name: &str, flags: &str| {
+                let source = format!("{program}{name}");
+                scratch.run_with(battery.split(' ').chain([flag, &source]).chain(flags.split(' ')), Vec::new())
+            };
+            run("low", "--width 64 --view lsb").exits(0);
+            run("low", "--width 64 --view msb-bitrev").exits(1).says("bits 0-31 of every 32-bit word are 0");
+            run("wide", "--width 64 --view msb").exits(1).says("the top bit of every 32-bit word is 0");
+            run("narrow", "--width 32").exits(1).says("the top bit of every 32-bit word is 0; --bits 0-30 drops it");
+        }
+    }
+}
+
 #[test]
 fn a_late_fault_is_never_a_pass_and_spoils_no_other_file() {
     let scratch = Scratch::new();

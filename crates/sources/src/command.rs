@@ -35,6 +35,7 @@ pub struct Program {
     sha256: String,
     /// The program and any script that it interprets, and when each was last changed.
     code: Vec<(PathBuf, Option<SystemTime>)>,
+    order: OnceLock<Order>,
 }
 
 /// Learns how a program's output ended. Reading runs ahead of the tests, so a clean end is an error only to a caller
@@ -67,7 +68,7 @@ impl Program {
         // Other files may be ones that the program writes.
         let script = arguments().next().filter(|_| !name.contains('/'));
         let code = program.into_iter().chain(script).map(|path| (path.clone(), last_change(&path))).collect();
-        Ok(Self { line: line.into(), words, patience, sha256, code })
+        Ok(Self { line: line.into(), words, patience, sha256, code, order: OnceLock::new() })
     }
 
     /// The command as it was given.
@@ -84,6 +85,11 @@ impl Program {
     /// left out, so that all seeds share it.
     pub fn sha256(&self) -> &str {
         &self.sha256
+    }
+
+    /// The order in which its numbers lie in the stream. It depends on the output's form, so the first start shows it.
+    pub fn order(&self) -> Option<Order> {
+        self.order.get().copied()
     }
 
     /// Starts the program, and reads its output as a file with these `options` is read. Dropping the source ends it.
@@ -106,7 +112,9 @@ impl Program {
         // SAFETY: the descriptor is open, and this request takes an integer.
         unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) };
         let output = Output { child, pipe, patience: self.patience, bytes: 0, ending: ending.clone() };
-        Ok(decode(Box::new(output), options, order).map_err(broken)?.source)
+        let decoded = decode(Box::new(output), options, order).map_err(broken)?;
+        self.order.get_or_init(|| decoded.order());
+        Ok(decoded.source)
     }
 }
 

@@ -73,6 +73,12 @@ pub(crate) struct Decoded {
     pub source: Box<dyn Source>,
 }
 
+impl Decoded {
+    pub fn order(&self) -> Order {
+        self.reading.order
+    }
+}
+
 impl Input {
     /// Opens `path`, or standard input for `-`.
     ///
