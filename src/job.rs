@@ -121,10 +121,15 @@ impl Job {
 
     /// Whether running it would only reuse this record. It may read the stream's start to find out.
     pub fn is_done_by(&self, record: &Record) -> bool {
-        let start = || fingerprint(&mut Stream::new(self.subject.open(self.seed, self.view)?, 1));
         // Only a worker may load a plug-in, so its hash has to do.
-        let is_same_stream = || self.subject.is_plugin() || start().is_ok_and(|start| start == record.fingerprint);
+        let is_same_stream = || self.subject.is_plugin() || self.starts_as(record);
         record.state == State::Finished && machine::made(record) && !self.subject.is_read_once() && is_same_stream()
+    }
+
+    /// Whether its stream, opened anew, starts as that of this record did.
+    pub(crate) fn starts_as(&self, record: &Record) -> bool {
+        let start = self.subject.open(self.seed, self.view).and_then(|source| fingerprint(&mut Stream::new(source, 1)));
+        start.is_ok_and(|start| start == record.fingerprint)
     }
 
     fn fill(

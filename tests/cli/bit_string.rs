@@ -75,3 +75,13 @@ fn flawed_bits_fail_and_short_input_is_incomplete() {
     scratch.run("rabbit pcg32 --length 499").exits(2).says("from 500");
     scratch.run("alphabit pcg32 --tests LinearComp").exits(2).says("has no test LinearComp");
 }
+
+/// 2⁵⁰ bits fit in no memory, and LinearComp reads few of them.
+#[test]
+fn a_string_too_long_to_keep_is_made_again_or_refused() {
+    let scratch = Scratch::new();
+    let line = format!("rabbit --tests LinearComp --length {}", 1u64 << 50);
+    scratch.run(&format!("{line} pcg64 --seed 1 --interleave 2 --interleave-rule jump")).exits(0);
+    scratch.run(&format!("{line} urandom --seed 1")).exits(2).says("do not fit in memory");
+    scratch.run_with(line.split(' ').chain(["-"]), emitted(&scratch, 4000)).exits(2).says("do not fit in memory");
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rngcrush_core::{BLOCK, ReadError, Source, Stream, View};
 
-use crate::{Error, Run, Subject};
+use crate::{Error, Run, machine};
 
 /// Strings up to this many words are kept in memory even where their source could be opened again.
 const MOST_KEPT: u64 = 1 << 24;
@@ -20,24 +20,26 @@ impl Replay {
     /// Takes `wanted` words, or as many as there are.
     pub fn new(run: &mut Run, wanted: u64) -> Result<Self, Error> {
         let subject = &*run.job.subject;
-        let is_endless = matches!(subject, Subject::Generator(entry) if entry.is_repeatable());
-        let available = run.job.bits().map(|bits| bits / 32).or(is_endless.then_some(wanted));
-        if let Some(words) = available.map(|available| available.min(wanted))
-            && words > MOST_KEPT
-            && !subject.is_read_once()
-        {
+        let available = run.job.bits().map(|bits| bits / 32);
+        let words = available.map_or(wanted, |available| available.min(wanted));
+        let is_long = words > MOST_KEPT;
+        if is_long && (available.is_some() || (subject.is_in_process() && run.job.starts_as(run.record))) {
             return Ok(Self { kept: None, words });
         }
+        // The system would promise more than it has, and end this process once that is used.
         let mut kept = Vec::new();
+        if (is_long && 4 * words > machine::memory() / 2) || kept.try_reserve_exact(words as usize).is_err() {
+            return Err(Error::Usage(format!(
+                "this source gives its bits only once, and {} of them do not fit in memory; save them to a file",
+                32 * words
+            )));
+        }
         loop {
             let block = run.stream.peek((wanted - kept.len() as u64).min(BLOCK as u64) as usize)?;
             let count = block.len();
             if count == 0 {
                 return Ok(Self { words: kept.len() as u64, kept: Some(Arc::new(kept)) });
             }
-            let no_room =
-                |_| Error::Usage("this input is read once and does not fit in memory; save it to a file".into());
-            kept.try_reserve(count).map_err(no_room)?;
             kept.extend_from_slice(block);
             run.stream.skip(count as u64)?;
         }
