@@ -1,5 +1,7 @@
 //! One battery on one stream.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -110,9 +112,10 @@ impl Job {
             return (Record { source, ..record }, reused);
         }
         let (mut record, ending) = (Record { source, ..Record::new(self.key(), machine::origin()) }, Ending::default());
-        let ran = self.fill(&mut record, earlier, watch, &ending);
+        let ran = catch_unwind(AssertUnwindSafe(|| self.fill(&mut record, earlier, watch, &ending)));
+        let ran = ran.map_err(|panic| panicked(&*panic)).and_then(|ran| ran.map_err(|error| error.to_string()));
         let reused = record.state == State::Finished;
-        record.state = ran.map_or_else(|error| State::Error(error.to_string()), |()| State::Finished);
+        record.state = ran.map_or_else(State::Error, |()| State::Finished);
         if let (Some(account), Some(shortfall)) = (ending.account(), record.shortfall()) {
             record.state = State::Error(format!("{shortfall}; {account}"));
         }
@@ -165,4 +168,10 @@ impl Job {
 
 fn fingerprint(stream: &mut Stream) -> Result<String, Error> {
     Ok(digest(bytemuck::cast_slice(stream.peek(BLOCK)?)))
+}
+
+/// A panic, in a test or in the caller's generator, costs one job and not the campaign.
+fn panicked(panic: &(dyn Any + Send)) -> String {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    format!("the job panicked: {}", message.unwrap_or("no message"))
 }

@@ -247,3 +247,18 @@ fn a_plugin_is_timed_beside_built_in_generators_and_its_crash_spares_them() {
     let ran = scratch.run(line).exits(2).says("mine.so: the plug-in crashed");
     assert_eq!(ran.columns(&["generator"]), ["splitmix64"; 2]);
 }
+
+#[test]
+fn a_closure_that_panics_spoils_only_its_own_job() {
+    use rngcrush::batteries::{Crush, Size};
+    use rngcrush::{Campaign, Plan, Subject, Summary, View};
+
+    let broken = Subject::from_fn("broken", 32, |seed| move || -> u64 { panic!("seed {seed} is unlucky") }).unwrap();
+    let campaign = Campaign { views: vec![View::Lsb], seeds: vec![13], ..Campaign::default() };
+    let battery = Crush::new(Size::Small).only(&[8]).unwrap();
+    let plan = Plan::new(battery.into(), vec![broken, Subject::generator("pcg32").unwrap()], campaign).unwrap();
+    let contents = plan.run(&|_| ()).unwrap();
+    let shortfalls: Vec<_> = contents.records.iter().map(|record| record.shortfall()).collect();
+    assert_eq!(shortfalls, [Some("the job panicked: seed 13 is unlucky".into()), None]);
+    assert!(!Summary::new(&contents).is_complete());
+}
