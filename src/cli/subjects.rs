@@ -77,13 +77,9 @@ impl Arguments {
             opened => opened,
         };
         for name in &self.names {
-            subjects.push(match Subject::generator(name) {
-                Err(_) if name == "-" || Path::new(name).exists() => {
-                    has_readers = true;
-                    file(Path::new(name))
-                }
-                found => found,
-            }?);
+            let generator = generator_or_file(name)?;
+            has_readers |= generator.is_none();
+            subjects.push(generator.map_or_else(|| file(Path::new(name)), Ok)?);
         }
         if let Some(flag) = self.reading_flag().filter(|_| !has_readers) {
             return Err(Error::Usage(format!(
@@ -128,6 +124,24 @@ impl Arguments {
             self.input_format.map(|_| "--input-format"),
         ];
         given.into_iter().flatten().next()
+    }
+}
+
+/// The generator that a bare argument names, or `None` if it names a file.
+///
+/// Generators answer to loose spellings too. Someone's file `MT19937` must not pass because ours does.
+fn generator_or_file(name: &str) -> Result<Option<Subject>, Error> {
+    let path = Path::new(name);
+    let is_file = name == "-" || (path.exists() && !path.is_dir());
+    match Subject::generator(name) {
+        Ok(generator) if is_file && generator.name() == name => {
+            eprintln!("{name} is the built-in generator; for the file of that name write ./{name}.");
+            Ok(Some(generator))
+        }
+        _ if is_file => Ok(None),
+        Err(_) if path.is_dir() => Err(Error::Usage(format!("{name} is a folder; for its files write {name}/*"))),
+        Err(unknown) if name.contains(['.', '/']) => Err(Error::Usage(format!("{name}: no such file, and {unknown}"))),
+        found => found.map(Some),
     }
 }
 

@@ -90,3 +90,14 @@ fn flags_that_cannot_apply_are_errors() {
         scratch.run(&format!("smallcrush {flags}")).exits(2).says(cause);
     }
 }
+
+#[test]
+fn a_file_is_not_taken_for_a_generator_that_is_spelled_like_it() {
+    let scratch = Scratch::new();
+    scratch.write("MT19937", [0; 1000]);
+    scratch.write("pcg32", [0; 1000]);
+    let run = |name| scratch.run(&format!("nist --length 1000 --sequences 1 {name}"));
+    run("MT19937").exits(1);
+    run("pcg32").exits(0).says("write ./pcg32");
+    run("./pcg32").exits(1);
+}

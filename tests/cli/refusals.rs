@@ -19,6 +19,8 @@ fn bad_usage_names_its_cause_and_runs_nothing() {
         ("smallcrush --input words.bin --seed 1", "files have no seeds"),
         ("smallcrush --input words.bin --view msb", "--width"),
         ("smallcrush --input absent.bin", "absent.bin"),
+        ("smallcrush absent.bin", "absent.bin: no such file"),
+        ("smallcrush ..", "is a folder"),
         ("smallcrush --input - --width 64", "read once"),
         ("smallcrush pcg32 --results words.bin", "words.bin"),
         ("summarize", "rngcrush-results"),
