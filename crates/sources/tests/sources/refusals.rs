@@ -108,6 +108,11 @@ fn what_is_ambiguous_names_its_option() {
     refused(lines(&values, |value| format!("q83vEjRWeJq8{value}Zw+/kLmN")), "", &["line ", "--input-format raw"]);
     let dump: String = values.iter().enumerate().map(|(row, value)| format!("{:08x} {value:04x}\n", 2 * row)).collect();
     refused(dump, "", &["column 1 counts up"]);
+    let row = |(row, four): (usize, &[u64])| format!("{:07x} {}", 8 * row, lines(four, |two| format!("{two:04x}")));
+    let dump =
+        numbers(6, 16, 400).chunks(4).enumerate().map(row).map(|row| row.replace('\n', " ") + "\n").collect::<String>();
+    refused(dump, "", &["offsets of a hex dump", "xxd -p"]);
+    refused(lines(&values, |value| (value as i64 % 2 * 2 - 1).to_string()), "", &["decimal integers", "--width 2"]);
 }
 
 #[test]

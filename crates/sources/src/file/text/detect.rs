@@ -30,7 +30,8 @@ pub fn form_of(cells: &[&str], notation: Notation) -> Form {
     if share(&is_fraction) > 0.25 {
         return Form::Floats;
     }
-    if share(&has_point) > 0.5 || matches!(notation, Notation::Grouped(_)) {
+    if share(&has_point) > 0.5 || share(&|cell| cell.starts_with('-')) > 0.1 || matches!(notation, Notation::Grouped(_))
+    {
         return Form::Integers;
     }
     let count = |set: &[u8]| cells.iter().flat_map(|cell| cell.bytes()).filter(|byte| set.contains(byte)).count();
@@ -111,6 +112,12 @@ pub fn table_signs(rows: &[Vec<&str>], header: Option<&[&str]>, form: Form, nota
     let counts_up =
         |&column: &usize| steps(column).all(|(a, b)| a <= b) && steps(column).filter(|(a, b)| a < b).count() >= 12;
     let is_constant = |&column: &usize| is_decimal && rows.len() >= 32 && steps(column).all(|(a, b)| a == b);
+    if form == Form::Hex && counts_up(&0) && columns > 3 {
+        return Some(format!(
+            "begins a table of {columns} columns, and column 1 counts up, as the offsets of a hex dump do; dump the \
+             bytes alone with `xxd -p` or `od -An -v -tx1`, or pick a column with --column N"
+        ));
+    }
     let sign = if let Some(names) = header.filter(|names| names.len() == columns) {
         format!("called {}", shown(names.join(", ").as_bytes()))
     } else if let Some(column) = (0..columns).find(counts_up) {

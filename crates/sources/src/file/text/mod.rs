@@ -139,7 +139,7 @@ impl<'a> Sample<'a> {
                 // Taking the width from the values would hide a top bit that is stuck at 0.
                 let widths = values.iter().map(|&value| bits_needed(value, is_signed).max(1)).zip(&self.offsets);
                 let (needed, &offset) = widths.rev().max_by_key(|(needed, _)| *needed).expect("there are cells");
-                Err(self.chunks.fault(offset, format!("has a number of {needed} bits, but {form} do not say how wide they are; give --width {needed}, or whatever width the source has")))
+                Err(self.chunks.fault(offset, format!("has a number of {needed} bits, but {form} do not say how wide they are; give --width {needed}, or whatever width the source has (every value of that width must be possible)")))
             }
         }
     }
