@@ -92,7 +92,8 @@ fn the_batteries_for_bits_take_programs_and_plugins_too() {
         assert_eq!(scratch.run_command(&line, &emit).exits(0).columns(&RESULTS), expected);
     }
     for battery in ["nist", "rabbit", "alphabit"] {
-        scratch.run_command(battery, "head -c 40000 /dev/urandom").exits(2).says("after 40000 bytes");
+        let ran = scratch.run_command(battery, "head -c 40000 /dev/urandom").exits(2);
+        ran.says("the input has 320000").says("after 40000 bytes");
     }
 }
 

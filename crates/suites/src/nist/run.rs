@@ -128,7 +128,7 @@ pub fn assess<E: From<ReadError>>(
     })?;
     let left_over = match extent {
         Extent::Bits(bits) => Some(bits - sequences * length),
-        Extent::Unknown if is_open_ended || sequences < planned => cutter.left(length)?,
+        _ if is_open_ended || sequences < planned => cutter.left(length)?,
         _ => None,
     };
 
