@@ -1,6 +1,7 @@
 //! `rabbit` and `alphabit`.
 
 use rngcrush::batteries::{BitBattery, BitString};
+use rngcrush::sources::amount;
 
 use super::crush::EngineName;
 use super::{Status, campaign};
@@ -8,7 +9,7 @@ use super::{Status, campaign};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Test this many bits [default: a whole file; else 33554432, which is 2^25]
-    #[arg(long, value_name = "BITS")]
+    #[arg(long, value_name = "BITS", value_parser = amount::parse)]
     length: Option<u64>,
     /// Run only these tests, such as LinearComp,MatrixRank-320; a name without its number stands for all of its kind
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]

@@ -6,6 +6,7 @@ use std::sync::{Once, OnceLock};
 
 use rngcrush::batteries::describe;
 use rngcrush::report::{rows, text};
+use rngcrush::sources::amount;
 use rngcrush::{Battery, Campaign, Record, Summary, View, seeds};
 
 use super::output::{Format, exit_status};
@@ -19,7 +20,7 @@ pub struct Arguments {
     #[command(flatten)]
     subjects: subjects::Arguments,
     /// The seeds [default: 12345678,987654,848432,412451]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "seeds")]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "seeds", value_parser = amount::parse)]
     seed: Vec<u64>,
     /// Use the first N seeds of a fixed sequence
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=seeds::MOST as i64))]
@@ -29,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "VIEW,VIEW", value_delimiter = ',')]
     view: Vec<View>,
     /// Drop this many 32-bit words of the view first
-    #[arg(long, value_name = "WORDS", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..1 << 62))]
+    #[arg(long, value_name = "WORDS", default_value_t = 0, value_parser = skip)]
     skip: u64,
 
     #[command(flatten)]
@@ -39,6 +40,10 @@ pub struct Arguments {
     pub format: Format,
     #[command(flatten)]
     settle: settle::Arguments,
+}
+
+fn skip(text: &str) -> Result<u64, &'static str> {
+    Some(amount::parse(text)?).filter(|&words| words < 1 << 62).ok_or("it must be below 2^62")
 }
 
 impl Arguments {

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use bytesize::ByteSize;
+use rngcrush::sources::amount;
 use rngcrush::{BLOCK, View, generators, seeds};
 
 use super::{Status, forgive_closed_pipe};
@@ -14,13 +15,13 @@ pub struct Arguments {
     /// A built-in generator; see `rngcrush list`
     generator: String,
     /// The seed
-    #[arg(long, default_value_t = seeds::DEFAULT[0])]
+    #[arg(long, default_value_t = seeds::DEFAULT[0], value_parser = amount::parse)]
     seed: u64,
     /// lsb, lsb-bitrev, lsb-byterev, msb, msb-bitrev, msb-byterev or full
     #[arg(long, default_value_t = View::Full)]
     view: View,
     /// Drop this many 32-bit words of the view first
-    #[arg(long, value_name = "WORDS", default_value_t = 0)]
+    #[arg(long, value_name = "WORDS", default_value_t = 0, value_parser = amount::parse)]
     skip: u64,
     /// Stop after this much, such as 4096, 10MB or 1GiB [default: never]
     #[arg(long, value_name = "SIZE")]

@@ -31,3 +31,12 @@ fn lists_width_and_state() {
     let listed = Scratch::new().run("list --format csv").exits(0).columns(&["name", "width", "state_bits"]);
     assert!(listed.contains(&"xoroshiro128plus 64 128".into()) && listed.contains(&"xorshift32 32 32".into()));
 }
+
+#[test]
+fn numbers_may_be_written_in_hex_or_as_powers() {
+    let scratch = Scratch::new();
+    let emit = |flags| scratch.run(&format!("emit pcg32 --bytes 16 {flags}")).exits(0).bytes;
+    assert_eq!(emit("--seed 0xff --skip 2^10"), emit("--seed 255 --skip 1024"));
+    let ran = scratch.run("nist pcg32 --seed 0xff --skip 1e2 --length 1e4 --sequences 2^1").exits(0);
+    ran.says("seed 255").says("2 sequences of 10000 bits");
+}

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use rngcrush_core::{ReadError, Source};
 use serde::{Deserialize, Serialize};
 
+use crate::amount;
 use crate::bytes::broken;
 use crate::file::BitRange;
 use crate::numbers::{BATCH, Numbers, Order, Unpacked, pack};
@@ -53,13 +54,9 @@ impl FromStr for Rule {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let distance = |text: &str| {
-            let distance = match (text.strip_prefix("2^"), text.strip_prefix("0x")) {
-                (Some(power), _) => power.parse().ok().and_then(|power| 1u64.checked_shl(power)),
-                (_, Some(digits)) => u64::from_str_radix(digits, 16).ok(),
-                _ => text.parse().ok(),
-            };
-            distance.filter(|&distance| distance > 0).ok_or("N is from 1 to 2^64 - 1, such as 1000, 0x9E37 or 2^32")
+        let distance = |text| match amount::parse(text)? {
+            0 => Err("N is from 1 to 2^64 - 1"),
+            distance => Ok(distance),
         };
         match text.split_once([':', '=']) {
             None if text == "consecutive" => Ok(Self::Consecutive),

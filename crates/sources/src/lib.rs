@@ -6,6 +6,7 @@
 compile_error!("words are read in the machine's byte order, which must be little-endian");
 
 pub mod adapters;
+pub mod amount;
 mod bytes;
 pub mod child;
 pub mod command;

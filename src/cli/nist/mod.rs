@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use rngcrush::batteries::Nist;
 use rngcrush::report::text::printable;
+use rngcrush::sources::amount;
 use rngcrush::suites::nist::{Parameters, Request, Test, report};
 use rngcrush::{Plan, Record};
 
@@ -19,10 +20,10 @@ use super::output::Format;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The bits in each sequence [default: 1000000, or all of a shorter file]
-    #[arg(long, value_name = "BITS")]
+    #[arg(long, value_name = "BITS", value_parser = amount::parse)]
     length: Option<u64>,
     /// The number of sequences [default: all that a file holds, else 100]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = amount::parse)]
     sequences: Option<u64>,
     /// Run only these tests, such as Frequency,Runs,FFT
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
