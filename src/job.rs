@@ -126,7 +126,12 @@ impl Job {
     pub fn is_done_by(&self, record: &Record) -> bool {
         // Only a worker may load a plug-in, so its hash has to do.
         let is_same_stream = || self.subject.is_plugin() || self.starts_as(record);
-        record.state == State::Finished && machine::made(record) && !self.subject.is_read_once() && is_same_stream()
+        record.state == State::Finished && self.may_reuse(record) && is_same_stream()
+    }
+
+    /// Whether this record holds for a stream that starts as its own did.
+    fn may_reuse(&self, record: &Record) -> bool {
+        machine::made(record) && self.subject.is_vouched_for(self.seed)
     }
 
     /// Whether its stream, opened anew, starts as that of this record did.
@@ -148,9 +153,7 @@ impl Job {
             // Nothing but its start tells one pipe's stream from another's.
             record.job.source_hash = Some(record.fingerprint.clone());
         }
-        let unchanged = |earlier: &Record| {
-            machine::made(earlier) && earlier.fingerprint == record.fingerprint && !self.subject.is_read_once()
-        };
+        let unchanged = |earlier: &Record| self.may_reuse(earlier) && earlier.fingerprint == record.fingerprint;
         if let Some(earlier) = earlier.filter(unchanged) {
             *record = earlier;
             if record.state == State::Finished {

@@ -212,6 +212,15 @@ impl Subject {
         matches!(self, Self::Plugin(_)) || matches!(self, Self::Interleaved { inner, .. } if inner.is_plugin())
     }
 
+    /// Whether its hash and the start of its stream for `seed` vouch for the rest, so that a record may be reused.
+    pub(crate) fn is_vouched_for(&self, seed: Option<u64>) -> bool {
+        match self {
+            Self::Program { program, .. } => !seed.is_some_and(|seed| program.has_file_for(seed)),
+            Self::Interleaved { inner, .. } => inner.is_vouched_for(seed),
+            _ => !self.is_read_once(),
+        }
+    }
+
     /// Whether this process makes its words, without end.
     pub(crate) fn is_in_process(&self) -> bool {
         matches!(self, Self::Generator(_) | Self::Custom { .. })

@@ -263,3 +263,16 @@ fn a_closure_that_panics_spoils_only_its_own_job() {
     assert_eq!(shortfalls, [Some("the job panicked: seed 13 is unlucky".into()), None]);
     assert!(!Summary::new(&contents).is_complete());
 }
+
+#[test]
+fn a_file_that_a_command_names_by_its_seed_is_read_anew() {
+    let scratch = Scratch::new();
+    let mut bytes = scratch.run("emit aesctr --bytes 250000").bytes;
+    let line = "nist --tests Frequency --sequences 2 --seed 1";
+    scratch.write("run1", &bytes);
+    scratch.run_command(line, "cat run{seed}").exits(0);
+    // The fingerprint covers the first 128 KiB.
+    bytes[140_000..].fill(0);
+    scratch.write("run1", &bytes);
+    scratch.run_command(line, "cat run{seed}").exits(1);
+}

@@ -87,6 +87,12 @@ impl Program {
         &self.sha256
     }
 
+    /// Whether a word with this `seed` in it names a file, which [`sha256`](Self::sha256) then does not cover.
+    pub fn has_file_for(&self, seed: u64) -> bool {
+        let seeded = self.words.iter().filter(|word| word.contains(SEED));
+        seeded.map(|word| word.replace(SEED, &seed.to_string())).any(|word| Path::new(&word).is_file())
+    }
+
     /// The order in which its numbers lie in the stream. It depends on the output's form, so the first start shows it.
     pub fn order(&self) -> Option<Order> {
         self.order.get().copied()
