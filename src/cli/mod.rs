@@ -1,5 +1,18 @@
 //! The command line: the only place that prints.
 
+/// The standard macro panics once stderr's reader has gone, as under `2>&1 | head`, and the exit status would be lost.
+macro_rules! eprint {
+    ($($text:tt)*) => {{
+        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!($($text)*));
+    }};
+}
+
+macro_rules! eprintln {
+    ($($text:tt)*) => {
+        eprint!("{}\n", format_args!($($text)*))
+    };
+}
+
 mod bit_string;
 mod campaign;
 mod crush;

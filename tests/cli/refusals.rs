@@ -85,3 +85,15 @@ fn a_child_that_dies_is_an_error() {
     let summary = rngcrush::Summary::new(&contents);
     assert!(!summary.is_complete() && !summary.failed());
 }
+
+#[test]
+fn a_closed_stderr_does_not_change_the_exit_status() {
+    let scratch = Scratch::new();
+    scratch.write("zeros", [0; 1000]);
+    for (file, status) in [("zeros", 1), ("absent.bin", 2)] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_rngcrush"));
+        let (_, closed) = std::io::pipe().unwrap();
+        let ran = command.current_dir(scratch.path("")).args(["nist", file]).stderr(closed).output().unwrap();
+        assert_eq!(ran.status.code(), Some(status));
+    }
+}
