@@ -30,6 +30,9 @@ pub enum Error {
     /// Slurm cannot be reached, or refuses.
     #[error("{0}")]
     Slurm(String),
+    /// PractRand's program is missing, or stopped short.
+    #[error("{0}")]
+    PractRand(String),
     /// The results folder cannot be used.
     #[error(transparent)]
     Store(#[from] rngcrush_store::StoreError),

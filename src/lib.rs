@@ -36,6 +36,7 @@ pub use machine::origin;
 pub use plan::{Campaign, Plan, Shard};
 pub use rngcrush_core::{BLOCK, Outcome, PValue, ReadError, Source, Statistic, TestResult, View};
 pub use rngcrush_generators as generators;
+pub use rngcrush_logs as logs;
 pub use rngcrush_math::simd::check_environment;
 pub use rngcrush_report::{self as report, Standing, Summary};
 pub use rngcrush_sources as sources;

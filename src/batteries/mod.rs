@@ -4,6 +4,7 @@ mod bit_string;
 mod crush;
 mod engine;
 mod nist;
+mod practrand;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ pub use bit_string::BitString;
 pub use crush::{Crush, Size};
 pub use engine::Engine;
 pub use nist::Nist;
+pub use practrand::PractRand;
 use rngcrush_core::View;
 pub use rngcrush_crush::BitBattery;
 use rngcrush_report::About;
@@ -30,6 +32,8 @@ pub enum Battery {
     BitString(BitString),
     /// NIST SP 800-22.
     Nist(Nist),
+    /// PractRand's `RNG_test`.
+    PractRand(PractRand),
 }
 
 impl Battery {
@@ -39,6 +43,7 @@ impl Battery {
             Self::Crush(crush) => crush,
             Self::BitString(bit_string) => bit_string,
             Self::Nist(nist) => nist,
+            Self::PractRand(practrand) => practrand,
         }
     }
 }
@@ -48,6 +53,7 @@ pub fn describe(battery: &str, test: &str) -> About {
     crush::describe(battery, test)
         .or_else(|| bit_string::describe(battery, test))
         .or_else(|| nist::describe(battery, test))
+        .or_else(|| practrand::describe(battery, test))
         .unwrap_or_default()
 }
 

@@ -20,6 +20,7 @@ mod emit;
 mod list;
 mod nist;
 mod output;
+mod practrand;
 mod progress;
 mod report;
 mod reproduce;
@@ -80,10 +81,13 @@ enum Command {
     /// Runs NIST SP 800-22: 15 tests, 188 p-values a sequence
     #[command(after_help = "Example:\n  rngcrush nist samples.bin --report finalAnalysisReport.txt")]
     Nist(nist::Arguments),
+    /// Feeds PractRand's RNG_test until a test fails: about ten seconds a GiB
+    #[command(after_help = "Example:\n  rngcrush practrand xorshift128plus --view full,msb --max-bytes 1GiB -- -tf 2")]
+    Practrand(practrand::Arguments),
     /// Times generators, in cycles and nanoseconds a byte
     #[command(after_help = "Example:\n  rngcrush speed pcg64 xoshiro256plusplus chacha12")]
     Speed(speed::Arguments),
-    /// Gives verdicts across seeds from stored results
+    /// Gives verdicts across seeds from stored results, and from logs of TestU01 and PractRand
     #[command(after_help = "Example:\n  rngcrush summarize rngcrush-results")]
     Summarize(summarize::Arguments),
     /// Writes stored results as one HTML page
@@ -110,6 +114,7 @@ fn run(command: Command) -> Status {
         Command::Rabbit(arguments) => arguments.run(BitBattery::Rabbit),
         Command::Alphabit(arguments) => arguments.run(BitBattery::Alphabit),
         Command::Nist(arguments) => arguments.run(),
+        Command::Practrand(arguments) => arguments.run(),
         Command::Speed(arguments) => arguments.run(),
         Command::Summarize(arguments) => arguments.run(),
         Command::Report(arguments) => arguments.run(),

@@ -13,7 +13,7 @@ use super::{Status, print};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Result folders, or single records
+    /// Result folders, single records, logs of TestU01 or PractRand, or folders of logs
     #[arg(value_name = "PATH", default_value = DEFAULT_RESULTS)]
     paths: Vec<PathBuf>,
     /// The form of the output
@@ -39,7 +39,7 @@ impl Arguments {
 /// All that the paths hold, which must be something.
 pub fn read(paths: &[PathBuf]) -> Result<Contents, Box<dyn std::error::Error>> {
     let mut contents = Contents::default();
-    paths.iter().try_for_each(|path| contents.add(path))?;
+    paths.iter().try_for_each(|path| rngcrush::logs::add(&mut contents, path))?;
     if contents.records.is_empty() && contents.planned.is_empty() && contents.damaged.is_empty() {
         return Err(format!("no results in {}", text::listed(paths.iter().map(|path| path.display()), ", ")).into());
     }
