@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::hash::Hash;
+use std::mem::discriminant;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -122,7 +123,8 @@ impl Plan {
 }
 
 fn cross(battery: &Battery, subjects: Vec<Subject>, campaign: &Campaign) -> Result<Vec<Job>, Error> {
-    let subjects = distinct(subjects.into_iter().map(Arc::new), |subject| subject.name().to_string());
+    let subjects =
+        distinct(subjects.into_iter().map(Arc::new), |subject| (discriminant(&**subject), subject.name().to_string()));
     let usage = |message: String| Err(Error::Usage(message));
     if subjects.is_empty() {
         return usage("nothing to test: name a generator or a file, or give --all".into());

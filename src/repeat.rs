@@ -48,7 +48,8 @@ impl Subject {
 /// A shell command that gives this `result` again: its test alone in the Crush batteries, and elsewhere its whole job.
 pub fn command(record: &Record, result: &TestResult) -> Option<String> {
     let (job, mut settings) = (&record.job, record.job.settings.clone());
-    settings.remove(JobKey::RETEST);
+    settings.retain(|name, _| ![JobKey::RETEST, "program-hash"].contains(&&**name));
+    let passed_on = settings.remove("program-flags");
     if Size::named(&job.battery).is_some() {
         settings.insert("tests".into(), result.test.clone());
         settings.extend((result.first_word > 0).then(|| ("skip".into(), result.first_word.to_string())));
@@ -58,5 +59,38 @@ pub fn command(record: &Record, result: &TestResult) -> Option<String> {
     words.extend(job.seed.into_iter().flat_map(|seed| flag("seed", seed)));
     words.extend(flag("engine", &job.engine).into_iter().filter(|_| job.engine == "testu01"));
     words.extend(settings.iter().flat_map(|(name, value)| flag(name, value)));
+    if let Some(flags) = passed_on {
+        words.extend(["--".into()].into_iter().chain(shlex::split(&flags)?));
+    }
     shlex::try_join(words.iter().map(String::as_str)).ok().filter(|_| !record.source.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use rngcrush_core::View;
+    use rngcrush_store::Origin;
+
+    use super::*;
+
+    #[test]
+    fn only_flags_become_flags() {
+        let settings = [("max-bytes", "1024"), ("program-hash", "ab"), ("program-flags", "-tf 2"), ("retest", "3")];
+        let job = JobKey {
+            battery: "practrand".into(),
+            engine: "practrand".into(),
+            generator: "-a b".into(),
+            source_hash: None,
+            view: View::Full,
+            seed: None,
+            settings: settings.map(|(name, value)| (name.into(), value.into())).into(),
+        };
+        let unnamed = Record::new(job, Origin::default());
+        let result =
+            TestResult { test: "x".into(), sequence: 0, first_word: 0, words: 0, seconds: 0.0, statistics: vec![] };
+        assert_eq!(command(&unnamed, &result), None);
+        assert_eq!(
+            command(&Record { source: flag("input", "-a b"), ..unnamed }, &result).unwrap(),
+            "rngcrush practrand '--input=-a b' --view full --max-bytes 1024 -- -tf 2"
+        );
+    }
 }

@@ -1,6 +1,7 @@
 //! Further jobs that settle what a campaign found: retests of its suspects, and TestU01's word on its failures.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rngcrush_core::{Outcome, Statistic, TestResult};
 use rngcrush_report::{Finding, Settled, Verdict};
@@ -35,8 +36,11 @@ impl Confirmation {
     }
 }
 
-fn is_open(finding: &Finding) -> bool {
-    finding.verdict > Verdict::Fail && finding.retest.is_none_or(|retest| retest.settled == Settled::NotYet)
+/// Whether a finding needs more runs. Once one statistic has failed, its test needs none.
+fn is_open(finding: &Finding, all: &[Finding]) -> bool {
+    let fails_it =
+        |other: &Finding| other.verdict <= Verdict::Fail && (other.view, &other.test) == (finding.view, &finding.test);
+    finding.retest.is_none_or(|retest| retest.settled == Settled::NotYet) && !all.iter().any(fails_it)
 }
 
 impl Plan {
@@ -46,7 +50,9 @@ impl Plan {
 
     /// One of its jobs with the source and the view of `key`.
     fn job_like(&self, key: &JobKey) -> Option<&Job> {
-        self.jobs.iter().find(|job| job.view == key.view && job.subject.name() == key.generator)
+        self.jobs.iter().find(|job| {
+            job.view == key.view && job.subject.name() == key.generator && job.subject.hash() == key.source_hash
+        })
     }
 
     /// Refuses a plan that [`retest`](Self::retest) could do nothing for.
@@ -67,14 +73,15 @@ impl Plan {
     /// has failed or cleared. Adds the new records to `contents`.
     pub fn retest(&self, contents: &mut Contents, run: Runner) -> Result<(), Error> {
         let (tests, used) = (self.each_test(), self.jobs.iter().filter_map(|job| job.seed).collect::<Vec<_>>());
-        let streams: BTreeMap<_, _> = self.jobs.iter().map(|job| ((job.subject.name(), job.view), job)).collect();
+        // One job stands for each source and view.
+        let streams = self.jobs.chunk_by(|a, b| a.view == b.view && Arc::ptr_eq(&a.subject, &b.subject));
         let streams: Vec<_> =
-            streams.into_values().filter(|job| job.seed.is_some()).map(|job| (job.key(), job)).collect();
+            streams.map(|jobs| (jobs[0].key(), &jobs[0])).filter(|(key, _)| key.seed.is_some()).collect();
         let mut broken = BTreeSet::new();
         for (round, seed) in seeds::fresh(&used).enumerate() {
             let (summary, mut open) = (Summary::new(contents), BTreeSet::new());
             for source in &summary.sources {
-                for finding in source.findings.iter().filter(|finding| is_open(finding)) {
+                for finding in source.findings.iter().filter(|finding| is_open(finding, &source.findings)) {
                     let runs = finding.retest.map_or(0, |retest| retest.runs);
                     let stream = streams.iter().position(|(key, _)| key.view == finding.view && source.covers(key));
                     let goes_on = tests.contains_key(&finding.test) && round < 2 * runs + MOST_REPEATS;

@@ -1,5 +1,7 @@
 //! `--retest` and `--confirm`.
 
+use std::sync::Once;
+
 use rngcrush::report::text::{counted, table};
 use rngcrush::store::Contents;
 use rngcrush::{Confirmation, Plan, Record, Statistic, Summary};
@@ -44,10 +46,11 @@ impl Arguments {
         let run = |plan: &Plan| Progress::announce(plan, false).run(&|_, _| ());
         let mut further = Further::default();
         if self.retest {
-            if Summary::new(contents).sources.iter().any(|source| !source.findings.is_empty()) {
-                eprintln!("Retesting what is suspect, on fresh seeds.");
-            }
-            plan.retest(contents, &run)?;
+            let notice = Once::new();
+            plan.retest(contents, &|round| {
+                notice.call_once(|| eprintln!("Retesting what is suspect, on fresh seeds."));
+                run(round)
+            })?;
         }
         if self.confirm {
             let (confirmations, records) = plan.confirm(contents, &EngineName::Testu01.engine()?, &run)?;

@@ -79,6 +79,7 @@ fn the_summary_says_who_fails_where_and_why() {
         .says("xoroshiro128plus  FAILS systematically")
         .says("80 LinearComp")
         .says("lsb-bitrev 4/4")
+        .says("only 1 test ran")
         .says("chance predicts");
     assert!(ran.stdout.find("xoroshiro128plus") < ran.stdout.find("aesctr"));
     assert_eq!(scratch.run("summarize").exits(1).stdout, ran.stdout);
@@ -146,4 +147,11 @@ fn the_same_command_resumes() {
 #[test]
 fn the_main_job_prints_its_plan() {
     Scratch::new().run("bigcrush --all --parallel --dry-run").exits(0).says("300 jobs").says("of memory");
+}
+
+#[test]
+fn a_file_may_have_a_generators_name() {
+    let scratch = Scratch::new();
+    scratch.write("pcg32", scratch.run("emit xorshift32 --bytes 29MB").bytes);
+    scratch.run("smallcrush pcg32 --input pcg32 --tests 8 --view full").exits(1).says("passes").says("pcg32 (");
 }

@@ -10,4 +10,7 @@ mod nist;
 mod own_generators;
 mod practrand;
 mod refusals;
+mod report;
+mod settle;
 mod speed;
+mod survival;

@@ -125,9 +125,11 @@ mod tests {
         assert!(alarming.iter().all(|retest| retest.runs >= 20));
     }
 
+    /// The first law's tails are ten times too light, which is the most that is allowed for. The second has mean 0.43.
     #[test]
     fn an_inexact_law_does_not_fail() {
-        assert_eq!(count(&trials(2000, false, |uniform| uniform.powi(2)), Settled::Failed), 0);
+        assert_eq!(count(&trials(500, false, |uniform| uniform / 20.0), Settled::Failed), 0);
+        assert_eq!(count(&trials(5000, false, |uniform| uniform.powf(1.3)), Settled::Failed), 0);
     }
 
     #[test]

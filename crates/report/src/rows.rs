@@ -152,6 +152,7 @@ pub fn write_json<'r>(
             "generator": source.generator,
             "verdict": source.standing(),
             "runs": source.runs,
+            "only_tests": source.only_tests,
             "lengths": source.lengths,
             "blips": source.blips(),
             "expected_blips": source.expected_suspects,

@@ -69,6 +69,8 @@ pub struct SourceSummary {
     pub(crate) identity: (String, Option<String>),
     /// The different streams that were tested.
     pub runs: usize,
+    /// How many tests ran, if no job was the whole battery.
+    pub only_tests: Option<usize>,
     /// Worst first, then in the battery's order.
     pub findings: Vec<Finding>,
     /// How many suspect values chance alone predicts.
@@ -138,6 +140,7 @@ impl Summary {
             let incomplete = incomplete(&records, planned);
             let tested = records.iter().filter(|record| !record.results.is_empty() && record.job.retest().is_none());
             let runs = tested.map(|record| (record.job.view, &record.fingerprint)).collect::<BTreeSet<_>>().len();
+            let only_tests = only_tests(&records);
             let lengths = Lengths::of(&records);
             let (findings, expected_suspects) =
                 if battery == "practrand" { practrand::findings(&records) } else { findings(records) };
@@ -147,6 +150,7 @@ impl Summary {
                 generator,
                 identity,
                 runs,
+                only_tests,
                 findings,
                 expected_suspects,
                 incomplete,
@@ -169,6 +173,13 @@ impl Summary {
             && self.damaged.is_empty()
             && self.sources.iter().all(|source| source.incomplete.is_empty())
     }
+}
+
+fn only_tests(records: &[&Record]) -> Option<usize> {
+    let begun = || records.iter().filter(|record| !record.results.is_empty());
+    let is_partial = begun().next().is_some() && begun().all(|record| record.job.settings.contains_key("tests"));
+    is_partial
+        .then(|| begun().flat_map(|record| &record.results).map(|result| &result.test).collect::<BTreeSet<_>>().len())
 }
 
 /// The jobs, planned or begun, of which no record is whole.

@@ -77,7 +77,7 @@ pub fn record(record: &Record, describe: Describe) -> String {
 pub fn summary(summary: &Summary, describe: Describe) -> String {
     let mut paragraphs = Vec::new();
     for sources in summary.sources.chunk_by(|a, b| a.battery == b.battery) {
-        let header = ["generator", "verdict", "runs", "first failure", "tests"];
+        let header = ["generator", "verdict", "runs", "first failure", "tests", "note"];
         paragraphs.push(format!("Summary of {}\n{}", sources[0].battery, table(header, sources.iter().map(overview))));
         paragraphs.extend(sources.iter().filter_map(|source| details(source, describe)));
         paragraphs.extend(retests(sources));
@@ -122,11 +122,12 @@ fn by_test(source: &SourceSummary) -> impl Iterator<Item = &[Finding]> {
     groups.filter(|findings| findings[0].verdict != Verdict::Blip)
 }
 
-fn overview(source: &SourceSummary) -> [String; 5] {
+fn overview(source: &SourceSummary) -> [String; 6] {
     let worst = by_test(source).filter(|findings| findings[0].verdict == source.findings[0].verdict);
     let tests = listed(worst.map(|findings| &findings[0].test), ", ");
     let lengths = source.lengths.map_or_else(String::new, |lengths| lengths.to_string());
-    [source.generator.clone(), source.standing().to_string(), source.runs.to_string(), lengths, tests]
+    let note = source.only_tests.map_or_else(String::new, |tests| format!("only {} ran", counted(tests, "test")));
+    [source.generator.clone(), source.standing().to_string(), source.runs.to_string(), lengths, tests, note]
 }
 
 fn details(source: &SourceSummary, describe: Describe) -> Option<String> {

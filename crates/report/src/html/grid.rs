@@ -107,7 +107,8 @@ pub(super) fn views_against_tests(
     let mut cell = |details: &mut Details, test, place, view| match runs.remove(&(test, view)) {
         Some(runs) => {
             let worst = source.findings.iter().find(|finding| finding.view == view && finding.test == test);
-            let (Mark(class, sign), text, meaning) = label(worst);
+            let (Mark(class, sign), text, meaning) =
+                label(worst, runs.iter().any(|run| run.statistic.outcome == Outcome::Fail));
             html! { td class=(class) { a href={ "#cell-" (details.add(place, runs)) } title=(meaning) { (sign) (text) } } }
         }
         // PractRand names only the tests that stand out.
@@ -150,9 +151,10 @@ fn tests<'a>(section: &'a Section, all: &'a [Section]) -> Vec<&'a str> {
 }
 
 /// The mark, the text and the meaning of a cell whose worst finding this is.
-fn label(worst: Option<&Finding>) -> (Mark, String, String) {
+fn label(worst: Option<&Finding>, has_failure: bool) -> (Mark, String, String) {
     let Some(finding @ Finding { verdict, runs, failures, suspects, retest, .. }) = worst else {
-        return (PASS, String::new(), "pass".into());
+        // PractRand's overall failure is no finding where one of its tests already tells it.
+        return if has_failure { (FAIL, String::new(), "fail".into()) } else { (PASS, String::new(), "pass".into()) };
     };
     let retest = retest.map_or_else(String::new, |retest| format!(", {retest}"));
     let (mark, text) = match verdict {

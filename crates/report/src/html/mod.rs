@@ -139,7 +139,9 @@ impl Page<'_> {
                 @for row in by_generator(sections) {
                     @let name = &row[0].source.generator;
                     tr {
-                        th scope="row" { (name) }
+                        // On a phone the worst cell may be out of sight.
+                        @let worst = row.iter().min_by_key(|section| section.source.standing());
+                        th scope="row" { @if let Some(Mark(_, sign)) = worst.map(|section| section.mark()) { (sign) "\u{a0}" } (name) }
                         @match self.speeds.cycles_per_byte.get(name) {
                             Some(cycles) => td.number { (format!("{cycles:.2}")) },
                             None => td.number.muted { "not timed" },
@@ -181,13 +183,8 @@ impl Section<'_> {
 
     /// How much work the verdict rests on.
     fn extent(&self) -> String {
-        let is_partial = self.records.iter().all(|record| record.job.settings.contains_key("tests"));
-        let tests = self.records.iter().flat_map(|record| &record.results).map(|result| &result.test);
         let mut parts = vec![counted(self.source.runs, "run")];
-        parts.extend(
-            (is_partial && self.source.runs > 0)
-                .then(|| format!("only {}", counted(tests.collect::<BTreeSet<_>>().len(), "test"))),
-        );
+        parts.extend(self.source.only_tests.map(|tests| format!("only {}", counted(tests, "test"))));
         parts.extend(self.source.lengths.map(|lengths| format!("first failure: {lengths}")));
         parts.join(", ")
     }

@@ -10,7 +10,9 @@ function showCell() {
   const link = document.querySelector(`a[href="#cell-${number}"]`);
   const view = link.closest("table").rows[0].cells[link.parentElement.cellIndex].textContent;
   const source = link.closest("section").querySelector("h3").firstChild.textContent.trim();
-  [part("test").textContent, part("meaning").textContent] = tests[test];
+  const [heading, meaning] = tests[test];
+  part("test").textContent = heading;
+  part("meaning").textContent = meaning && `A failure here means: ${meaning}.`;
   part("place").textContent = `${source}, view ${view}: ${link.title}`;
   part("rows").replaceChildren();
   for (const texts of rows) {
