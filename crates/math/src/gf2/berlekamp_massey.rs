@@ -184,9 +184,27 @@ impl Solver {
         // Words further back than the longest factor do not reach the second half.
         let longest = first.iter().flatten().map(Vec::len).max().unwrap_or(0);
         let skipped = half.saturating_sub(longest);
-        let moved = first.each_ref().map(|row| combine(row, residuals.map(|r| &r[skipped..])));
-        let second = self.advance(moved.each_ref().map(|r| &r[half - skipped..words - skipped]));
+        let (moved, later) = (|row| combine(row, residuals.map(|r| &r[skipped..])), half - skipped..words - skipped);
+        let c = moved(&first[0]);
+        if self.coast(&c[later.clone()]) {
+            let [c, b] = first;
+            return [c, b.map(|factor| trimmed([vec![0; words - half], factor].concat()))];
+        }
+        let second = self.advance([&c[later.clone()], &moved(&first[1])[later]]);
         second.map(|row| [0, 1].map(|i| trimmed(combine(&row, [&first[0][i], &first[1][i]]))))
+    }
+
+    /// Passes over words in which C has no discrepancy, as it never has on a linear generator. B then only shifts.
+    fn coast(&mut self, c_residual: &[u64]) -> bool {
+        let count = self.remaining.min(64 * c_residual.len());
+        let first_wrong = c_residual.iter().position(|word| *word != 0);
+        let is_right = first_wrong.is_none_or(|word| 64 * word + c_residual[word].trailing_zeros() as usize >= count);
+        if is_right {
+            self.slack[0] += count as i64;
+            self.position += count;
+            self.remaining -= count;
+        }
+        is_right
     }
 
     fn advance_one_word(&mut self, residuals: [[u64; 1]; 2]) -> [Row; 2] {
