@@ -265,6 +265,7 @@ impl Suite for PractRand {
     fn run(&self, run: &mut Run) -> Result<(), Error> {
         // The program cannot save its state, so an interrupted job starts over.
         run.record.results.clear();
+        run.finish([], 0.0)?;
         let limit = self.limit(run.job.bits());
         let (needed, had) = match if limit == 0 { Ending::Reached } else { self.drive(run, limit)? } {
             Ending::Failed => return Ok(()),

@@ -100,6 +100,13 @@ fn a_program_that_stops_short_is_no_pass() {
 }
 
 #[test]
+fn a_job_that_broke_off_says_that_it_starts_over() {
+    let scratch = Scratch::new();
+    run(&scratch, "pcg64 --seed 1 -- -die-at 2").exits(2);
+    run(&scratch, "pcg64 --seed 1 -- -die-at 2").exits(2).says("cannot go on from where it stopped");
+}
+
+#[test]
 fn another_build_of_the_program_runs_anew() {
     let scratch = Scratch::new();
     let wrapper = |comment| scratch.write("RNG_test", format!("#!/bin/sh\n# {comment}\nexec '{STAND_IN}' \"$@\"\n"));
