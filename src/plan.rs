@@ -104,21 +104,29 @@ impl Plan {
 
     fn fit(jobs: Vec<Job>, campaign: Campaign, memory: u64) -> Result<Self, Error> {
         let each = jobs.iter().map(|job| job.estimate().memory).max().unwrap_or(0) + THREAD_OVERHEAD;
-        if let Some(job) = jobs.first().filter(|_| each > memory) {
-            let (name, needed, free) = (job.battery.suite().name(), each >> 20, memory >> 20);
+        let shared = jobs.iter().map(|job| job.battery.suite().job_memory(job.bits())).max().unwrap_or(0);
+        if let Some(job) = jobs.first().filter(|_| each + shared > memory) {
+            let (name, needed, free) = (job.battery.suite().name(), (each + shared) >> 20, memory >> 20);
             return Err(Error::Usage(format!(
                 "{name} needs {needed} MiB of memory here, and only {free} MiB are free"
             )));
         }
-        let threads = campaign.threads.unwrap_or_else(machine::cores).min((memory / each) as usize).max(1);
-        let jobs_at_once = if campaign.parallel { threads.min(jobs.len().max(1)) } else { 1 };
+        let threads = campaign.threads.unwrap_or_else(machine::cores);
+        let jobs_at_once = if campaign.parallel { threads.min(jobs.len()) } else { 1 };
+        let jobs_at_once = jobs_at_once.min((memory / (each + shared)) as usize).max(1);
+        let shared = shared * jobs_at_once as u64;
+        let threads = threads.min(((memory - shared) / each) as usize).max(1);
         let threads = if jobs.iter().any(|job| job.battery.suite().uses_threads()) { threads } else { jobs_at_once };
-        Ok(Self { jobs, promised: Vec::new(), threads, jobs_at_once, memory: each * threads as u64, campaign })
+        Ok(Self { jobs, promised: Vec::new(), threads, jobs_at_once, memory: shared + each * threads as u64, campaign })
     }
 
     /// Roughly the seconds that all the jobs will take together.
     pub fn seconds(&self) -> f64 {
-        self.jobs.iter().map(|job| job.estimate().seconds).sum::<f64>() / self.threads.min(machine::cores()) as f64
+        let seconds = |job: &Job| {
+            let limit = job.battery.suite().time_limit().map_or(f64::MAX, |limit| limit.as_secs_f64());
+            (job.estimate().seconds / self.threads.min(machine::cores()) as f64).min(limit / self.jobs_at_once as f64)
+        };
+        self.jobs.iter().map(seconds).sum()
     }
 }
 

@@ -20,6 +20,8 @@ const WORK_PER_SAVE: u32 = 100;
 pub enum Event<'a> {
     /// The job has done this share of its work, from 0 to 1.
     Advanced(usize, f64),
+    /// The job has this record so far.
+    Reached(usize, &'a Record),
     /// A job has these results, which its record will not keep.
     Passing(&'a JobKey, &'a [TestResult]),
     /// The job has ended, well or not.
@@ -151,6 +153,7 @@ impl Watch for Overseer<'_> {
 
     fn advanced(&self, record: &Record, share: f64) -> Result<(), Error> {
         (self.schedule.tell)(Event::Advanced(self.index, share));
+        (self.schedule.tell)(Event::Reached(self.index, record));
         if self.ahead_of(record).is_some() {
             self.starts_over.call_once(|| {
                 let reason = format!("{} cannot go on from where it stopped", record.job);

@@ -3,14 +3,17 @@
 mod bit_string;
 mod crush;
 mod engine;
+mod hunt;
 mod nist;
 mod practrand;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 pub use bit_string::BitString;
 pub use crush::{Crush, Size};
 pub use engine::Engine;
+pub use hunt::Hunt;
 pub use nist::Nist;
 pub use practrand::PractRand;
 use rngcrush_core::View;
@@ -34,6 +37,8 @@ pub enum Battery {
     Nist(Nist),
     /// PractRand's `RNG_test`.
     PractRand(PractRand),
+    /// Our own open-ended battery.
+    Hunt(Hunt),
 }
 
 impl Battery {
@@ -44,6 +49,7 @@ impl Battery {
             Self::BitString(bit_string) => bit_string,
             Self::Nist(nist) => nist,
             Self::PractRand(practrand) => practrand,
+            Self::Hunt(hunt) => hunt,
         }
     }
 }
@@ -52,6 +58,7 @@ impl Battery {
 pub fn describe(battery: &str, test: &str) -> About {
     crush::describe(battery, test)
         .or_else(|| bit_string::describe(battery, test))
+        .or_else(|| hunt::describe(battery, test))
         .or_else(|| nist::describe(battery, test))
         .or_else(|| practrand::describe(battery, test))
         .unwrap_or_default()
@@ -116,6 +123,16 @@ pub trait Suite {
     /// The same in another engine, if it has that one.
     fn in_engine(&self, _engine: Engine) -> Option<Battery> {
         None
+    }
+
+    /// How long a job may run by the clock, if the battery stops it.
+    fn time_limit(&self) -> Option<Duration> {
+        None
+    }
+
+    /// The most bytes that a job's threads share, beside what each of them takes.
+    fn job_memory(&self, _bits: Option<u64>) -> u64 {
+        0
     }
 
     /// What a job will take, on an input of this many `bits` or an endless one.

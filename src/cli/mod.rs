@@ -17,6 +17,7 @@ mod bit_string;
 mod campaign;
 mod crush;
 mod emit;
+mod hunt;
 mod list;
 mod nist;
 mod output;
@@ -84,6 +85,9 @@ enum Command {
     /// Feeds PractRand's RNG_test until a test fails: about ten seconds a GiB
     #[command(after_help = "Example:\n  rngcrush practrand xorshift128plus --view full,msb --max-bytes 1GiB -- -tf 2")]
     Practrand(practrand::Arguments),
+    /// Reads more and more until a test fails, to find a flaw soon
+    #[command(after_help = "Example:\n  rngcrush hunt lehmer64 --seed 1 --max-time 10s")]
+    Hunt(hunt::Arguments),
     /// Times generators, in cycles and nanoseconds a byte
     #[command(after_help = "Example:\n  rngcrush speed pcg64 xoshiro256plusplus chacha12")]
     Speed(speed::Arguments),
@@ -115,6 +119,7 @@ fn run(command: Command) -> Status {
         Command::Alphabit(arguments) => arguments.run(BitBattery::Alphabit),
         Command::Nist(arguments) => arguments.run(),
         Command::Practrand(arguments) => arguments.run(),
+        Command::Hunt(arguments) => arguments.run(),
         Command::Speed(arguments) => arguments.run(),
         Command::Summarize(arguments) => arguments.run(),
         Command::Report(arguments) => arguments.run(),

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rngcrush::report::text::{counted, listed, printable};
+use rngcrush::report::{Lengths, size};
 use rngcrush::store::{Contents, JobKey};
 use rngcrush::{Error, Event, Outcome, Plan, Record, TestResult};
 
@@ -15,6 +16,8 @@ use rngcrush::{Error, Event, Outcome, Plan, Record, TestResult};
 const QUIET_BELOW: f64 = 1.0;
 /// Where there is no terminal to draw a bar on, a line tells the progress this often.
 const LINE_EVERY: Duration = Duration::from_secs(60);
+/// Shorter checkpoints pass too quickly to be told of as they come.
+const TELL_FROM_BYTES: u64 = 64 << 20;
 
 pub struct Progress<'a> {
     plan: &'a Plan,
@@ -28,6 +31,8 @@ pub struct Progress<'a> {
 struct State {
     /// The units done by each running job.
     running: HashMap<usize, u64>,
+    /// The last checkpoint that was told of, in each open-ended job.
+    lengths: HashMap<usize, u64>,
     finished: usize,
     reused: usize,
     last_line: Instant,
@@ -41,7 +46,13 @@ impl<'a> Progress<'a> {
         let bar = if quiet || asked { ProgressBar::hidden() } else { ProgressBar::no_length() };
         bar.set_length(weights.iter().sum());
         bar.set_style(ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}").expect("the template is valid"));
-        let state = Mutex::new(State { running: HashMap::new(), finished: 0, reused: 0, last_line: Instant::now() });
+        let state = Mutex::new(State {
+            running: HashMap::new(),
+            lengths: HashMap::new(),
+            finished: 0,
+            reused: 0,
+            last_line: Instant::now(),
+        });
         let progress = Self { plan, weights, bar, quiet, state };
         // A retest has many small plans.
         if !quiet && plan.jobs.iter().any(|job| job.retest.is_none()) {
@@ -64,6 +75,12 @@ impl<'a> Progress<'a> {
         let mut state = self.state.lock().expect("printing does not panic");
         match event {
             Event::Advanced(index, share) => self.advance(&mut state, index, share),
+            Event::Reached(index, record) => {
+                let length = Lengths::of(&[record]).and_then(|lengths| lengths.passed).unwrap_or(0);
+                if !self.quiet && length >= TELL_FROM_BYTES && state.lengths.insert(index, length) != Some(length) {
+                    self.line(&format!("{}: no failure in {}", record.job, size(length)));
+                }
+            }
             Event::Finished(index, record) => {
                 self.advance(&mut state, index, 1.0);
                 state.running.remove(&index);

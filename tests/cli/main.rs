@@ -4,6 +4,7 @@ mod bit_string;
 mod campaign;
 mod emit;
 mod harness;
+mod hunt;
 mod input;
 mod logs;
 mod nist;

@@ -1,4 +1,5 @@
 //! The batteries for strings of bits.
 
 pub mod faults;
+pub mod hunt;
 pub mod nist;
