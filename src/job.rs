@@ -147,6 +147,7 @@ impl Job {
         watch: &dyn Watch,
         ending: &Ending,
     ) -> Result<(), Error> {
+        self.battery.check_range(self.subject.modulus())?;
         let mut stream = Stream::new(self.subject.open_watched(self.seed, self.view, ending)?, watch.threads());
         record.fingerprint = fingerprint(&mut stream)?;
         if self.subject.is_read_once() {

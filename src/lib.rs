@@ -42,6 +42,7 @@ pub use rngcrush_report::{self as report, Standing, Summary};
 pub use rngcrush_sources as sources;
 pub use rngcrush_store::{self as store, Record};
 pub use rngcrush_suites as suites;
+pub use rngcrush_suites::paranoid::check;
 pub use schedule::Event;
 pub use settle::{Confirmation, Runner};
 pub use subject::Subject;

@@ -16,6 +16,7 @@ fn flag(name: &str, value: impl ToString) -> Vec<String> {
 fn reading_flags(options: &Options) -> Vec<String> {
     let flags = [
         options.width.map(|width| flag("width", width)),
+        options.modulus.as_ref().map(|modulus| flag("modulus", modulus)),
         options.bits.map(|bits| flag("bits", bits)),
         options.endian.map(|endian| flag("endian", if endian == Endian::Big { "big" } else { "little" })),
         options.column.as_ref().map(|column| flag("column", column)),
@@ -54,8 +55,9 @@ pub fn command(record: &Record, result: &TestResult) -> Option<String> {
         settings.insert("tests".into(), result.test.clone());
         settings.extend((result.first_word > 0).then(|| ("skip".into(), result.first_word.to_string())));
     }
-    let mut words =
-        [vec!["rngcrush".into(), job.battery.clone()], record.source.clone(), flag("view", job.view)].concat();
+    let check = settings.remove("check").or_else(|| (job.battery == "health").then(|| job.battery.clone()));
+    let name = check.map_or_else(|| vec![job.battery.clone()], |size| vec!["check".into(), size]);
+    let mut words = [vec!["rngcrush".into()], name, record.source.clone(), flag("view", job.view)].concat();
     words.extend(job.seed.into_iter().flat_map(|seed| flag("seed", seed)));
     words.extend(flag("engine", &job.engine).into_iter().filter(|_| job.engine == "testu01"));
     words.extend(settings.iter().flat_map(|(name, value)| flag(name, value)));

@@ -7,7 +7,7 @@ use rngcrush_core::{ReadError, Source, View, Viewed};
 use rngcrush_generators::Entry;
 use rngcrush_sources::adapters::{self, rand_core};
 use rngcrush_sources::command::{Ending, Program};
-use rngcrush_sources::file::{Input, Options, Order};
+use rngcrush_sources::file::{Input, Modulus, Options, Order};
 use rngcrush_sources::interleave::{Interleave, Rule};
 use rngcrush_store::digest;
 
@@ -171,6 +171,14 @@ impl Subject {
             Self::Custom { width, .. } => Some(*width),
             Self::Interleaved { inner, .. } => inner.width(),
             Self::Unusable { .. } => None,
+        }
+    }
+
+    /// What its numbers are below, if they have a modulus or more than 64 bits.
+    pub fn modulus(&self) -> Option<Modulus> {
+        match self {
+            Self::File { options, .. } | Self::Program { options, .. } => options.wide_range(),
+            _ => None,
         }
     }
 

@@ -3,8 +3,10 @@
 mod bit_string;
 mod crush;
 mod engine;
+mod health;
 mod hunt;
 mod nist;
+mod paranoid;
 mod practrand;
 
 use std::collections::BTreeMap;
@@ -13,13 +15,15 @@ use std::time::Duration;
 pub use bit_string::BitString;
 pub use crush::{Crush, Size};
 pub use engine::Engine;
+pub use health::HealthCheck;
 pub use hunt::Hunt;
 pub use nist::Nist;
+pub use paranoid::Paranoid;
 pub use practrand::PractRand;
 use rngcrush_core::View;
 pub use rngcrush_crush::BitBattery;
 use rngcrush_report::About;
-use rngcrush_sources::file::Order;
+use rngcrush_sources::file::{Modulus, Order};
 use rngcrush_suites::faults::Layout;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +39,10 @@ pub enum Battery {
     BitString(BitString),
     /// NIST SP 800-22.
     Nist(Nist),
+    /// Paranoid's tests.
+    Paranoid(Paranoid),
+    /// The check for broken hardware.
+    Health(HealthCheck),
     /// PractRand's `RNG_test`.
     PractRand(PractRand),
     /// Our own open-ended battery.
@@ -42,12 +50,23 @@ pub enum Battery {
 }
 
 impl Battery {
+    /// Refuses wide numbers, with this `range`, unless it takes them.
+    pub fn check_range(&self, range: Option<Modulus>) -> Result<(), Error> {
+        let name = self.suite().name();
+        match range.filter(|_| !self.suite().takes_wide_numbers()) {
+            Some(_) => Err(Error::Usage(format!("{name} takes a --width from 1 to 64; paranoid takes wider numbers"))),
+            None => Ok(()),
+        }
+    }
+
     /// What it does.
     pub fn suite(&self) -> &dyn Suite {
         match self {
             Self::Crush(crush) => crush,
             Self::BitString(bit_string) => bit_string,
             Self::Nist(nist) => nist,
+            Self::Paranoid(paranoid) => paranoid,
+            Self::Health(health) => health,
             Self::PractRand(practrand) => practrand,
             Self::Hunt(hunt) => hunt,
         }
@@ -60,6 +79,7 @@ pub fn describe(battery: &str, test: &str) -> About {
         .or_else(|| bit_string::describe(battery, test))
         .or_else(|| hunt::describe(battery, test))
         .or_else(|| nist::describe(battery, test))
+        .or_else(|| paranoid::describe(battery, test))
         .or_else(|| practrand::describe(battery, test))
         .unwrap_or_default()
 }
@@ -108,6 +128,11 @@ pub trait Suite {
     /// The order in which it wants the bits of a list of numbers.
     fn order(&self) -> Order {
         Order::LowestFirst
+    }
+
+    /// Whether it takes numbers that have more than 64 bits or a modulus.
+    fn takes_wide_numbers(&self) -> bool {
+        false
     }
 
     /// Whether one job gains from more than one thread.

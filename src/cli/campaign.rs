@@ -18,7 +18,7 @@ use super::{Status, print, settle, subjects};
 #[group(id = "campaign")]
 pub struct Arguments {
     #[command(flatten)]
-    subjects: subjects::Arguments,
+    pub subjects: subjects::Arguments,
     /// The seeds [default: 12345678,987654,848432,412451]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "seeds", value_parser = amount::parse)]
     seed: Vec<u64>,

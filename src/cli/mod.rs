@@ -21,6 +21,7 @@ mod hunt;
 mod list;
 mod nist;
 mod output;
+mod paranoid;
 mod practrand;
 mod progress;
 mod report;
@@ -82,6 +83,12 @@ enum Command {
     /// Runs NIST SP 800-22: 15 tests, 188 p-values a sequence
     #[command(after_help = "Example:\n  rngcrush nist samples.bin --report finalAnalysisReport.txt")]
     Nist(nist::Arguments),
+    /// Runs the tests of Google's Paranoid, which catch congruential and linear generators from a megabyte
+    #[command(after_help = "Examples:\n  rngcrush paranoid java\n  rngcrush paranoid nonces.txt --width 256")]
+    Paranoid(paranoid::Arguments),
+    /// Runs one of the library's three checks: thorough, unit or health
+    #[command(subcommand, after_help = "Example:\n  rngcrush check health noise.bin --min-entropy 6")]
+    Check(paranoid::Size),
     /// Feeds PractRand's RNG_test until a test fails: about ten seconds a GiB
     #[command(after_help = "Example:\n  rngcrush practrand xorshift128plus --view full,msb --max-bytes 1GiB -- -tf 2")]
     Practrand(practrand::Arguments),
@@ -118,6 +125,8 @@ fn run(command: Command) -> Status {
         Command::Rabbit(arguments) => arguments.run(BitBattery::Rabbit),
         Command::Alphabit(arguments) => arguments.run(BitBattery::Alphabit),
         Command::Nist(arguments) => arguments.run(),
+        Command::Paranoid(arguments) => arguments.run(),
+        Command::Check(size) => size.run(),
         Command::Practrand(arguments) => arguments.run(),
         Command::Hunt(arguments) => arguments.run(),
         Command::Speed(arguments) => arguments.run(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rngcrush::report::text::printable;
 use rngcrush::sources::command::{DEFAULT_PATIENCE, Program};
-use rngcrush::sources::file::{BitRange, Endian, Form, Options};
+use rngcrush::sources::file::{BitRange, Endian, Form, Modulus, Options};
 use rngcrush::sources::interleave::{Interleave, Rule};
 use rngcrush::{Battery, Error, Subject, generators};
 
@@ -38,8 +38,8 @@ pub struct Arguments {
     #[arg(long, value_name = "RULE", requires = "interleave")]
     interleave_rule: Option<Rule>,
 
-    /// The width of the numbers
-    #[arg(long, value_name = "BITS", value_parser = clap::value_parser!(u32).range(1..=64), help_heading = READING)]
+    /// The width of the numbers: up to 64, or 1024 for paranoid
+    #[arg(long, value_name = "BITS", value_parser = clap::value_parser!(u32).range(1..=1024), help_heading = READING)]
     width: Option<u32>,
     /// Keep only these bits of each number; bit 0 is the lowest
     #[arg(long, value_name = "LO-HI", help_heading = READING)]
@@ -56,6 +56,9 @@ pub struct Arguments {
     /// How long a program may write nothing before it counts as stalled, such as 90s or 5m [default: 30s]
     #[arg(long, value_name = "DURATION", requires = "cmd", value_parser = patience, help_heading = READING)]
     timeout: Option<Duration>,
+    /// Only `paranoid` has this flag.
+    #[arg(skip)]
+    pub modulus: Option<Modulus>,
 }
 
 fn patience(text: &str) -> Result<Duration, String> {
@@ -69,6 +72,7 @@ impl Arguments {
     pub fn open(self, battery: &Battery) -> Result<Vec<Subject>, Error> {
         let (options, order) = (self.options(), battery.suite().order());
         options.check().map_err(Error::Usage)?;
+        battery.check_range(options.wide_range())?;
         let contenders = generators::contenders().into_iter().filter(|_| self.all);
         let mut subjects: Vec<_> = contenders.map(Subject::Generator).collect();
         let mut has_readers = !self.input.is_empty() || !self.cmd.is_empty();
@@ -111,13 +115,14 @@ impl Arguments {
 
     fn options(&self) -> Options {
         let Self { width, bits, endian, input_format: format, .. } = *self;
-        Options { width, bits, endian, column: self.column.clone(), format }
+        Options { width, modulus: self.modulus.clone(), bits, endian, column: self.column.clone(), format }
     }
 
     /// The first flag given that says how to read.
     fn reading_flag(&self) -> Option<&'static str> {
         let given = [
             self.width.map(|_| "--width"),
+            self.modulus.as_ref().map(|_| "--modulus"),
             self.bits.map(|_| "--bits"),
             self.endian.map(|_| "--endian"),
             self.column.as_ref().map(|_| "--column"),

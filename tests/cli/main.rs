@@ -9,6 +9,7 @@ mod input;
 mod logs;
 mod nist;
 mod own_generators;
+mod paranoid;
 mod practrand;
 mod refusals;
 mod report;

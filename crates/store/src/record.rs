@@ -108,13 +108,17 @@ pub struct Record {
     /// What else its battery needs to show it, in that battery's own form.
     #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
     pub details: serde_json::Value,
+    /// Whether its battery fits itself to the input, so that a test which lacked data leaves nothing undone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_skip: bool,
 }
 
 impl Record {
     /// The record of a job that has yet to read its stream.
     pub fn new(job: JobKey, origin: Origin) -> Self {
-        let (source, fingerprint, notes, results, details) = Default::default();
-        Self { format: FORMAT, job, source, origin, fingerprint, state: State::Unfinished, notes, results, details }
+        let (source, fingerprint, notes, results, details, may_skip) = Default::default();
+        let state = State::Unfinished;
+        Self { format: FORMAT, job, source, origin, fingerprint, state, notes, results, details, may_skip }
     }
 
     /// Every statistic, with its test.
@@ -138,6 +142,7 @@ impl Record {
         match (&self.state, not_run.first()) {
             (State::Error(reason), _) => Some(reason.clone()),
             (State::Unfinished, _) => Some(format!("stopped after {} tests", self.results.len())),
+            (State::Finished, _) if self.may_skip => None,
             (State::Finished, Some((result, statistic))) => {
                 let need = statistic.note.as_deref().unwrap_or("needs more data");
                 Some(format!("{} of {} tests not run; test {} {need}", not_run.len(), self.results.len(), result.test))

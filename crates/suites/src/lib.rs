@@ -3,3 +3,4 @@
 pub mod faults;
 pub mod hunt;
 pub mod nist;
+pub mod paranoid;

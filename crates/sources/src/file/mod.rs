@@ -1,5 +1,6 @@
 //! Files and standard input, in whatever form their content has.
 
+mod modulus;
 mod options;
 mod raw;
 mod sniff;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
+pub use modulus::Modulus;
 pub use options::{BitRange, Endian, Form, Options};
 use rngcrush_core::{BLOCK, ReadError, Source};
 
@@ -193,11 +195,15 @@ pub(crate) fn decode(mut reader: Box<dyn Read + Send>, options: &Options, order:
     // A terminal would wait for a second end of input.
     let rest = if count < HEAD { Box::new(io::empty()) } else { reader };
     let content = Cursor::new(head.clone()).chain(rest);
+    if !is_text && options.column.is_some() {
+        return Err("--column needs a table, but these are raw bytes".into());
+    }
+    if let Some(modulus) = options.wide_range() {
+        let reader: Box<dyn Read + Send> = if is_text { Box::new(sniff::utf8(content)) } else { Box::new(content) };
+        return text::wide::decode(reader, is_text, options, modulus);
+    }
     if is_text {
         return text::decode(Box::new(sniff::utf8(content)), options, order);
-    }
-    if options.column.is_some() {
-        return Err("--column needs a table, but these are raw bytes".into());
     }
     let reading =
         Reading { form: Form::Raw, width: None, details: Vec::new(), is_verbatim: true, order: Order::LowestFirst };

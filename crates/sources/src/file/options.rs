@@ -5,11 +5,16 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Modulus;
+
 /// How to read a file. What is left out is found from the content.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
-    /// The width of the numbers, from 1 to 64 bits.
+    /// The width of the numbers, from 1 to 64 bits; up to 1024 for a battery that takes wide numbers.
     pub width: Option<u32>,
+    /// What the numbers are below, for such a battery.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub modulus: Option<Modulus>,
     /// The bits to keep of each number.
     pub bits: Option<BitRange>,
     /// The order of the bytes that make a number; little-endian if not given.
@@ -24,15 +29,28 @@ impl Options {
     /// Checks that the options make sense together, whatever the file.
     pub fn check(&self) -> Result<(), String> {
         match (self.width, self.bits) {
-            (Some(width), _) if !(1..=64).contains(&width) => Err(format!("--width is from 1 to 64, not {width}")),
+            (Some(width), _) if !(1..=Modulus::WIDEST).contains(&width) => {
+                Err(format!("--width is from 1 to 64, or to {} for paranoid, not {width}", Modulus::WIDEST))
+            }
+            (Some(width), _) if self.modulus.as_ref().is_some_and(|modulus| modulus.width() > width) => {
+                Err(format!("numbers below this --modulus do not fit --width {width}"))
+            }
+            (_, Some(_)) if self.wide_range().is_some() => {
+                Err("--bits is for numbers of up to 64 bits, without --modulus".into())
+            }
             (Some(width), Some(_)) => self.kept(width).map(drop),
             _ => Ok(()),
         }
     }
 
-    /// The width that remains of `--width` after `--bits`.
+    /// What the numbers are below, if they have a modulus or more than 64 bits. They then come whole, not packed.
+    pub fn wide_range(&self) -> Option<Modulus> {
+        self.modulus.clone().or_else(|| self.width.filter(|&width| width > 64).map(Modulus::of_width))
+    }
+
+    /// The width that remains of `--width` after `--bits`, unless the numbers are wide.
     pub fn kept_width(&self) -> Option<u32> {
-        self.bits.map(BitRange::width).or(self.width)
+        self.bits.map(BitRange::width).or(self.width).filter(|_| self.wide_range().is_none())
     }
 
     /// The bits to keep of numbers of `width` bits.

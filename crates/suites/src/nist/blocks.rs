@@ -6,14 +6,14 @@ use rngcrush_math::laws::{bounds, chi_square, ones_in_a_row_masses};
 
 use super::value::Value;
 
-fn count_classes<const CLASSES: usize>(classes: impl IntoIterator<Item = usize>) -> [u64; CLASSES] {
+pub(crate) fn count_classes<const CLASSES: usize>(classes: impl IntoIterator<Item = usize>) -> [u64; CLASSES] {
     let mut counts = [0; CLASSES];
     classes.into_iter().for_each(|class| counts[class.min(CLASSES - 1)] += 1);
     counts
 }
 
 /// Section 2.2: the squared excesses of ones in the blocks sum to a chi-square variable.
-pub(super) fn block_frequency(bits: &[u64], length: usize, block: usize) -> Value {
+pub(crate) fn block_frequency(bits: &[u64], length: usize, block: usize) -> Value {
     let blocks = length / block;
     let excess = |i: usize| (2 * count_ones(bits, i * block..(i + 1) * block)).abs_diff(block as u64);
     let statistic = (0..blocks).map(|i| excess(i).pow(2)).sum::<u64>() as f64 / block as f64;
@@ -21,7 +21,7 @@ pub(super) fn block_frequency(bits: &[u64], length: usize, block: usize) -> Valu
 }
 
 /// Section 2.4: the longest run of ones in each block.
-pub(super) struct LongestRun {
+pub(crate) struct LongestRun {
     block: usize,
     /// The longest run that the first class takes.
     shortest: usize,
@@ -31,7 +31,7 @@ pub(super) struct LongestRun {
 impl LongestRun {
     pub const SHORTEST_SEQUENCE: usize = 128;
     /// NIST's chances for its largest blocks, which are wrong in the third decimal.
-    const NISTS: [f64; 7] = [0.0882, 0.2092, 0.2483, 0.1933, 0.1208, 0.0675, 0.0727];
+    pub const NISTS: [f64; 7] = [0.0882, 0.2092, 0.2483, 0.1933, 0.1208, 0.0675, 0.0727];
 
     pub fn new(length: usize) -> Self {
         let (block, shortest, classes) = match length {
@@ -45,18 +45,23 @@ impl LongestRun {
     }
 
     pub fn value(&self, bits: &[u64], length: usize) -> Value {
+        self.value_by(bits, length, (self.chances.len() == 7).then_some(&Self::NISTS))
+    }
+
+    /// The same for a program that takes the chances from this table, if any.
+    pub fn value_by(&self, bits: &[u64], length: usize, table: Option<&[f64]>) -> Value {
         let (block, classes) = (self.block, self.chances.len());
         let longest = |i: usize| runs_of_ones(bits, i * block..(i + 1) * block).longest as usize;
         let class = |i| longest(i).saturating_sub(self.shortest).min(classes - 1);
         let counts = count_classes::<7>((0..length / block).map(class));
-        Value::of_classes(&counts[..classes], &self.chances, (classes == 7).then_some(&Self::NISTS))
+        Value::of_classes(&counts[..classes], &self.chances, table)
     }
 }
 
-pub(super) const MATRIX_BITS: usize = 32 * 32;
+pub(crate) const MATRIX_BITS: usize = 32 * 32;
 
 /// Section 2.5: 32 × 32 matrices have full rank, one less, or lower still.
-pub(super) fn rank(bits: &[u64], length: usize) -> Value {
+pub(crate) fn rank(bits: &[u64], length: usize) -> Value {
     let ranks = ranks(bits, Shape::square(32), length / MATRIX_BITS);
     let chances = rank_probabilities(32, 32);
     let chances = [chances[32], chances[31], 1.0 - chances[32] - chances[31]];
@@ -64,7 +69,7 @@ pub(super) fn rank(bits: &[u64], length: usize) -> Value {
 }
 
 /// Section 2.8: at how many places in each block a run of ones starts.
-pub(super) struct OverlappingTemplate {
+pub(crate) struct OverlappingTemplate {
     width: usize,
     chances: Vec<f64>,
     /// The compound Poisson approximation that sts 2.1.2 still uses.
@@ -100,7 +105,12 @@ impl OverlappingTemplate {
 }
 
 /// Section 2.10: how far each block's linear complexity is from half its length.
-pub(super) fn linear_complexity(bits: &[u64], length: usize, block: usize) -> Value {
+pub(crate) fn linear_complexity(bits: &[u64], length: usize, block: usize) -> Value {
+    complexity_classes(&linear_complexities(bits, block, length / block), block)
+}
+
+/// The same, from the blocks' complexities.
+pub(crate) fn complexity_classes(complexities: &[usize], block: usize) -> Value {
     // The first is a slip for 0.010417.
     const NISTS: [f64; 7] = [0.01047, 0.03125, 0.125, 0.5, 0.25, 0.0625, 0.020833];
     let middle = block.div_ceil(2);
@@ -108,7 +118,7 @@ pub(super) fn linear_complexity(bits: &[u64], length: usize, block: usize) -> Va
         0 => (3 + complexity).saturating_sub(middle),
         _ => (3 + middle).saturating_sub(complexity),
     };
-    let counts = count_classes::<7>(linear_complexities(bits, block, length / block).into_iter().map(class));
+    let counts = count_classes::<7>(complexities.iter().copied().map(class));
     // The end classes differ from their limits in short blocks.
     let excess = [1.0, -1.0][block % 2] * (-(block as f64)).exp2() / 3.0;
     let chances = [1.0 / 96.0 + excess, 1.0 / 32.0, 0.125, 0.5, 0.25, 0.0625, 1.0 / 48.0 - excess];

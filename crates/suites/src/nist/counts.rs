@@ -8,7 +8,7 @@ use rngcrush_math::spectrum::{PeakCounter, PeakScratch};
 use super::value::{Value, both_normal_tails};
 
 /// Section 2.1: the excess of ones is normal.
-pub(super) fn frequency(bits: &[u64], length: usize) -> Value {
+pub(crate) fn frequency(bits: &[u64], length: usize) -> Value {
     let n = length as f64;
     let excess = 2.0 * count_ones(bits, 0..length) as f64 - n;
     Value::new(excess, both_normal_tails(excess / n.sqrt()), None, || bounds::walk(n, excess))
@@ -18,7 +18,7 @@ pub(super) fn frequency(bits: &[u64], length: usize) -> Value {
 ///
 /// NIST gives 0 when that share is four standard deviations out, as it is in one good sequence in 16,000. The
 /// corrected p-value has no such check.
-pub(super) fn runs(bits: &[u64], length: usize) -> Value {
+pub(crate) fn runs(bits: &[u64], length: usize) -> Value {
     let n = length as f64;
     let share = count_ones(bits, 0..length) as f64 / n;
     let changes = count_differences(bits, 1, length - 1) as f64;
@@ -32,7 +32,7 @@ pub(super) fn runs(bits: &[u64], length: usize) -> Value {
 ///
 /// NIST divides the binomial variance by 4; Pareschi, Rovatti and Setti found 3.8. No bound is proven. Ours treats the
 /// frequencies as independent, which nearly doubles the variance.
-pub(super) fn spectral(bits: &[u64], length: usize, counter: &PeakCounter, scratch: &mut PeakScratch) -> Value {
+pub(crate) fn spectral(bits: &[u64], length: usize, counter: &PeakCounter, scratch: &mut PeakScratch) -> Value {
     let n = length as f64;
     let low = counter.count_below(bits, 2.995_732_274 * n, scratch);
     let p = |divisor: f64| both_normal_tails((low as f64 - 0.95 * n / 2.0) / (n * 0.95 * 0.05 / divisor).sqrt());
@@ -56,15 +56,19 @@ const UNIVERSAL_MOMENTS: [(f64, f64); 11] = [
 ];
 
 /// The widest blocks of which the sequence holds 1010 times every kind.
-fn universal_width(length: usize) -> Option<usize> {
+pub(crate) fn universal_width(length: usize) -> Option<usize> {
     (6..=16).rev().find(|&width| length >= (1010 * width) << width)
 }
 
 /// Section 2.9, Maurer's test: the mean logarithm of the gaps between equal blocks is normal.
 ///
 /// No bound is proven. Ours treats the gaps as independent, which at least doubles the variance.
-pub(super) fn universal(bits: &[u64], length: usize) -> Option<Value> {
-    let width = universal_width(length)?;
+pub(crate) fn universal(bits: &[u64], length: usize) -> Option<Value> {
+    universal_width(length).map(|width| universal_at(bits, length, width))
+}
+
+/// The same with blocks of `width` bits, which may be narrower than the length allows.
+pub(crate) fn universal_at(bits: &[u64], length: usize, width: usize) -> Value {
     let (mean, variance) = UNIVERSAL_MOMENTS[width - 6];
     let initial = 10 << width;
     let tested = length / width - initial;
@@ -72,5 +76,5 @@ pub(super) fn universal(bits: &[u64], length: usize) -> Option<Value> {
     let statistic = sum_of_log_gaps(bits, width, initial, tested) / k;
     let z = (statistic - mean) / (variance / k).sqrt();
     let dependence = 0.7 - 0.8 / l + (4.0 + 32.0 / l) * k.powf(-3.0 / l) / 15.0;
-    Some(Value::new(statistic, both_normal_tails(z / dependence), None, || both_normal_tails(z)))
+    Value::new(statistic, both_normal_tails(z / dependence), None, || both_normal_tails(z))
 }

@@ -4,9 +4,9 @@
 //! each sequence's p-values as it goes, and keeps only a tally of each row. From those come NIST's own [`report`], the
 //! standard's [`Rule`], and our verdict.
 
-mod blocks;
-mod counts;
-mod patterns;
+pub(crate) mod blocks;
+pub(crate) mod counts;
+pub(crate) mod patterns;
 mod plan;
 mod report;
 mod request;
@@ -14,9 +14,9 @@ mod rule;
 mod run;
 mod sequences;
 mod tally;
-mod value;
+pub(crate) mod value;
 mod verdict;
-mod walks;
+pub(crate) mod walks;
 
 pub use plan::{Heading, Scope};
 pub use report::report;

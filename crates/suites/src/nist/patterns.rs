@@ -7,10 +7,10 @@ use rngcrush_math::laws::{bounds, chi_square};
 
 use super::value::{Value, times};
 
-pub(super) const TEMPLATE_BLOCKS: usize = 8;
+pub(crate) const TEMPLATE_BLOCKS: usize = 8;
 
 /// The templates that sts 2.1.2 takes: at most 148, at even steps through their list.
-pub(super) fn templates(width: usize) -> Vec<usize> {
+pub(crate) fn templates(width: usize) -> Vec<usize> {
     const MOST: usize = 148;
     let all: Vec<_> = aperiodic_templates(width).collect();
     all.iter().copied().step_by((all.len() / MOST).max(1)).take(MOST).collect()
@@ -20,7 +20,7 @@ pub(super) fn templates(width: usize) -> Vec<usize> {
 ///
 /// A template cannot overlap itself, so skipping past each match, as the standard says, changes no count. Its count
 /// has a generating polynomial with real roots only (Chudnovsky and Seymour), so it is a sum of independent indicators.
-pub(super) fn non_overlapping_templates(
+pub(crate) fn non_overlapping_templates(
     (bits, length): (&[u64], usize),
     (templates, width): (&[usize], usize),
     counter: &mut PatternCounter,
@@ -44,7 +44,7 @@ pub(super) fn non_overlapping_templates(
 
 /// Sections 2.11 and 2.12, from one count of the patterns in the sequence taken as a ring. Each test runs if it is
 /// given its parameter.
-pub(super) fn serial_and_entropy(
+pub(crate) fn serial_and_entropy(
     (bits, length): (&[u64], usize),
     (serial_m, entropy_m): (Option<usize>, Option<usize>),
     counter: &mut PatternCounter,
@@ -84,7 +84,7 @@ fn ring_bound(counts: &[u32], sums: impl Iterator<Item = (i64, i64)>) -> PValue 
 
 /// The first and second differences of the standard's ψ² are chi-square. They are sums of squared leanings and of
 /// squared contrasts, which spares subtracting large numbers.
-fn serial(counts: &[u32], length: usize) -> [Value; 2] {
+pub(crate) fn serial(counts: &[u32], length: usize) -> [Value; 2] {
     let (first, second) = dispatch!(_ => (
         leanings(counts).map(|(sum, _)| sum * sum).sum::<i64>(),
         contrasts(counts).map(|(sum, _)| sum * sum).sum::<i64>(),
@@ -100,7 +100,7 @@ fn serial(counts: &[u32], length: usize) -> [Value; 2] {
 }
 
 /// 2n (ln 2 − ApEn) is chi-square: it is the likelihood-ratio statistic for the bit that follows each pattern.
-fn approximate_entropy(counts: &[u32]) -> Value {
+pub(crate) fn approximate_entropy(counts: &[u32]) -> Value {
     let term = |count: u32, total: u32| match f64::from(count) {
         0.0 => 0.0,
         count => count * (2.0 * count / f64::from(total)).ln(),

@@ -4,7 +4,7 @@ use rngcrush_core::{PValue, SUSPECT_BELOW};
 use rngcrush_math::laws::{self, bounds};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Value {
+pub(crate) struct Value {
     pub statistic: f64,
     /// What sts 2.1.2 gives.
     pub p: PValue,
@@ -33,21 +33,21 @@ impl Value {
     }
 }
 
-pub(super) fn pearson(counts: &[u64], chances: &[f64]) -> f64 {
+pub(crate) fn pearson(counts: &[u64], chances: &[f64]) -> f64 {
     let total = counts.iter().sum::<u64>() as f64;
     counts.iter().zip(chances).map(|(&count, chance)| (count as f64 - total * chance).powi(2) / (total * chance)).sum()
 }
 
 /// P(|Z| ≥ |z|) for a standard normal Z.
-pub(super) fn both_normal_tails(z: f64) -> PValue {
+pub(crate) fn both_normal_tails(z: f64) -> PValue {
     times(laws::normal(z.abs()), 2.0)
 }
 
 /// `p` times `factor`, or 1 if that is more.
-pub(super) fn times(p: PValue, factor: f64) -> PValue {
+pub(crate) fn times(p: PValue, factor: f64) -> PValue {
     if p == PValue::ZERO || factor == 1.0 { p } else { PValue::from_ln(p.ln() + factor.ln()) }
 }
 
-pub(super) fn larger(a: PValue, b: PValue) -> PValue {
+pub(crate) fn larger(a: PValue, b: PValue) -> PValue {
     if a < b { b } else { a }
 }

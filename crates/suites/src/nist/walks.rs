@@ -9,16 +9,16 @@ use rngcrush_math::laws::{bounds, chi_square};
 use super::value::{Value, both_normal_tails, larger, pearson, times};
 
 /// The excursion tests need this many cycles. The standard's other limit, 0.005 √n, is lower at every length we take.
-pub(super) const LEAST_CYCLES: u64 = 500;
-pub(super) const TOO_FEW_CYCLES: &str = "needs a walk with 500 cycles";
+pub(crate) const LEAST_CYCLES: u64 = 500;
+pub(crate) const TOO_FEW_CYCLES: &str = "needs a walk with 500 cycles";
 
 /// The states within `reach` of zero, but for zero itself.
-pub(super) fn states(reach: i64) -> impl Iterator<Item = i64> {
+pub(crate) fn states(reach: i64) -> impl Iterator<Item = i64> {
     (-reach..=reach).filter(|&state| state != 0)
 }
 
 /// Section 2.13: how far the walk strays from its start, and, taken backwards, from its end.
-pub(super) fn cumulative_sums(bits: &[u64], length: usize) -> [Value; 2] {
+pub(crate) fn cumulative_sums(bits: &[u64], length: usize) -> [Value; 2] {
     let walk = walk_extremes(bits, length);
     [0, walk.end].map(|origin| {
         let distance = (walk.max - origin).max(origin - walk.min);
@@ -41,7 +41,7 @@ fn chance_of_straying(steps: i64, distance: i64) -> f64 {
 }
 
 /// Section 2.14: how many cycles visit a state never, once, and so on.
-pub(super) fn excursions(walk: &Excursions, length: usize, state: i64) -> Value {
+pub(crate) fn excursions(walk: &Excursions, length: usize, state: i64) -> Value {
     let escape = 0.5 / state.abs() as f64;
     let at_least = |visits: usize| if visits == 0 { 1.0 } else { escape * (1.0 - escape).powi(visits as i32 - 1) };
     let chances =
@@ -61,7 +61,7 @@ pub(super) fn excursions(walk: &Excursions, length: usize, state: i64) -> Value 
 }
 
 /// Section 2.15: the visits to a state, less the number of cycles, are normal.
-pub(super) fn excursions_variant(walk: &Excursions, state: i64) -> Value {
+pub(crate) fn excursions_variant(walk: &Excursions, state: i64) -> Value {
     let (cycles, visits, distance) = (walk.cycles() as f64, walk.visits(state) as f64, state.abs() as f64);
     let p = both_normal_tails((visits - cycles) / (cycles * (4.0 * distance - 2.0)).sqrt());
     Value::new(visits, p, None, || {

@@ -6,11 +6,12 @@ use crate::file::Form;
 
 /// Whether `cell` could be data in some form.
 pub fn is_data(cell: &str, notation: Notation) -> bool {
-    let is_byte = |pair: &str| pair.len() == 2 && pair.bytes().all(|byte| byte.is_ascii_hexdigit());
-    cell.bytes().all(|byte| byte.is_ascii_hexdigit())
+    let is_hex = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_byte = |pair: &str| pair.len() == 2 && is_hex(pair);
+    is_hex(cell)
         || notation.float(cell.as_bytes()).is_some()
         || notation.integer(cell.as_bytes(), 10).is_some()
-        || (has_prefix(cell, 16) && notation.integer(cell.as_bytes(), 16).is_some())
+        || (has_prefix(cell, 16) && (is_hex(&cell[2..]) || notation.integer(cell.as_bytes(), 16).is_some()))
         || cell.trim_end_matches(':').split([':', '-']).all(is_byte)
 }
 

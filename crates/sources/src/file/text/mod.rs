@@ -9,6 +9,7 @@ mod layout;
 mod listed;
 mod notation;
 mod spelled;
+pub mod wide;
 
 use std::io::Read;
 
