@@ -151,7 +151,7 @@ fn least_bits(test: Test) -> usize {
         Test::Universal => 387_840,
         Test::LinearComplexity(block) => 200 * block,
         Test::LargeBinaryMatrixRank => 64 * 64,
-        Test::LinearComplexityScatter(step, _) => 2 * step,
+        Test::LinearComplexityScatter(step, _) => (2 * step).max(100),
         Test::FindBias(block) => LEAST_NUMBERS * block,
         Test::StridedBias => LEAST_NUMBERS * STRIDE,
         Test::Evenness => 8 * LEAST_SQUARES,
