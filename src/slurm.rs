@@ -17,6 +17,8 @@ pub const TASK_FLAG: &str = "slurm-task";
 
 /// A task asks for this many times the estimate, which is for a recent core that has the memory bus to itself.
 const TIME_MARGIN: f64 = 4.0;
+/// A job that the clock stops still finishes its last read and judges it.
+const LIMIT_MARGIN: f64 = 1.25;
 const SPARE_MINUTES: u64 = 5;
 const SPARE_MEBIBYTES: u64 = 256;
 /// While waiting, a controller that does not answer is asked this many more times.
@@ -77,18 +79,17 @@ impl Array {
             let is_done = !plan.campaign.fresh && finished.as_ref().is_some_and(|record| job.is_done_by(record));
             outdated.push(finished.filter(|_| !is_done));
             if !is_done && !queued.contains(&(index % tasks)) {
-                seconds[index % tasks] += job.estimate().seconds;
+                seconds[index % tasks] += seconds_to_ask(job, plan.threads);
                 due.insert(index % tasks);
             }
         }
-        let shares_a_job = plan.jobs.iter().all(|job| job.battery.suite().uses_threads());
-        let longest = seconds.into_iter().fold(0.0, f64::max) / if shares_a_job { plan.threads as f64 } else { 1.0 };
+        let longest = seconds.into_iter().fold(0.0, f64::max);
         let directives = [
             format!("--job-name={name}"),
             format!("--array={}", ranges(&due)),
             format!("--cpus-per-task={}", plan.threads),
             format!("--mem={}M", (plan.memory >> 20) + SPARE_MEBIBYTES),
-            format!("--time={}", (TIME_MARGIN * longest / 60.0).min(1e6) as u64 + SPARE_MINUTES),
+            format!("--time={}", (longest / 60.0).min(1e6) as u64 + SPARE_MINUTES),
         ];
         let here = std::env::current_dir().map_err(|error| at(Path::new("."), error))?;
         let script = script(&directives, &here, &submission.command, tasks);
@@ -138,6 +139,15 @@ impl Array {
         };
         let records = plan.jobs.iter().zip(&self.outdated).map(record).collect::<Result<_, Error>>()?;
         Ok(Contents { records, ..Contents::default() })
+    }
+}
+
+/// The time by the clock to allow for a job, in a task with so many `threads`.
+fn seconds_to_ask(job: &Job, threads: usize) -> f64 {
+    let suite = job.battery.suite();
+    match suite.time_limit() {
+        Some(limit) => LIMIT_MARGIN * limit.as_secs_f64(),
+        None => TIME_MARGIN * job.estimate().seconds / if suite.uses_threads() { threads as f64 } else { 1.0 },
     }
 }
 
@@ -227,6 +237,17 @@ mod tests {
             50
         );
         assert!(array_limit("MaxArraySize            = 0\n").is_err());
+    }
+
+    /// A task that is killed first would start over at every submission.
+    #[test]
+    fn a_job_with_a_time_limit_gets_that_time_on_any_number_of_cores() {
+        let hunt = crate::batteries::Hunt::default().with_max_time(Duration::from_secs(7200)).unwrap();
+        let subjects = vec![crate::Subject::generator("pcg32").unwrap()];
+        let plan = Plan::within(hunt.into(), subjects, crate::Campaign::default(), u64::MAX).unwrap();
+        for threads in [1, 4096] {
+            assert!((7200.0..10_000.0).contains(&seconds_to_ask(&plan.jobs[0], threads)));
+        }
     }
 
     #[test]
