@@ -86,7 +86,7 @@ impl Schedule<'_> {
         if earlier.is_none() {
             damaged.iter().for_each(|damage| (self.tell)(Event::Redone(index, damage)));
         }
-        let next_save = Mutex::new(Instant::now() + SAVE_EVERY);
+        let next_save = Mutex::new((Instant::now() + SAVE_EVERY, 0));
         let overseer = Overseer { schedule: self, index, broken_off, starts_over: Once::new(), next_save };
         let (record, reused) = job.run(earlier, &overseer);
         if reused {
@@ -128,7 +128,8 @@ struct Overseer<'a> {
     /// The record of an earlier run that did not finish.
     broken_off: Option<Record>,
     starts_over: Once,
-    next_save: Mutex<Instant>,
+    /// When the record may next be saved, and how many results it had when it last was.
+    next_save: Mutex<(Instant, usize)>,
 }
 
 impl Overseer<'_> {
@@ -162,9 +163,10 @@ impl Watch for Overseer<'_> {
             return Ok(());
         }
         let (mut next_save, start) = (self.next_save.lock().expect("only its own job locks this"), Instant::now());
-        if start >= *next_save && !record.results.is_empty() {
+        if start >= next_save.0 && record.results.len() > next_save.1 {
             self.schedule.save(record)?;
-            *next_save = start + (WORK_PER_SAVE * start.elapsed()).clamp(SAVE_EVERY, Duration::from_secs(10));
+            let pause = (WORK_PER_SAVE * start.elapsed()).clamp(SAVE_EVERY, Duration::from_secs(10));
+            *next_save = (start + pause, record.results.len());
         }
         Ok(())
     }
