@@ -9,7 +9,7 @@ use rngcrush_core::{BLOCK, ReadError, Statistic, Stream, TestResult, View};
 use rngcrush_sources::command::Ending;
 use rngcrush_store::{JobKey, Record, State, digest};
 
-use crate::batteries::Estimate;
+use crate::batteries::{Estimate, plain_faults};
 use crate::{Battery, Error, Subject, machine, plugin};
 
 /// One battery on one view and seed of one subject.
@@ -162,11 +162,16 @@ impl Job {
             }
             record.state = State::Unfinished;
         }
+        let start = stream.peek(BLOCK)?.to_vec();
         match stream.skip(self.skip) {
             // The battery will find no words, and say what it needs.
-            Ok(()) | Err(ReadError::Ended) => self.battery.suite().run(&mut Run { job: self, stream, record, watch }),
-            Err(broken) => Err(broken.into()),
+            Ok(()) | Err(ReadError::Ended) => {
+                self.battery.suite().run(&mut Run { job: self, stream, record, watch })?
+            }
+            Err(broken) => return Err(broken.into()),
         }
+        plain_faults::explain(self, &start, record);
+        Ok(())
     }
 }
 

@@ -84,6 +84,7 @@ impl Suite for HealthCheck {
             TestResult { test, sequence: 0, first_word, words, seconds: 0.0, statistics: vec![statistic] }
         };
         run.record.results.clear();
+        run.record.notes.push(format!("Checked {done} bytes."));
         run.finish(found.into_iter().chain(missing).map(result), 1.0)
     }
 }

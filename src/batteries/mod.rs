@@ -7,6 +7,7 @@ mod health;
 mod hunt;
 mod nist;
 mod paranoid;
+pub(crate) mod plain_faults;
 mod practrand;
 
 use std::collections::BTreeMap;
@@ -24,10 +25,9 @@ use rngcrush_core::View;
 pub use rngcrush_crush::BitBattery;
 use rngcrush_report::About;
 use rngcrush_sources::file::{Modulus, Order};
-use rngcrush_suites::faults::Layout;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Job, Run, Subject};
+use crate::{Error, Run};
 
 /// A battery with its options.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,18 +82,6 @@ pub fn describe(battery: &str, test: &str) -> About {
         .or_else(|| paranoid::describe(battery, test))
         .or_else(|| practrand::describe(battery, test))
         .unwrap_or_default()
-}
-
-/// How numbers lie in the job's stream, for the plain-fault tests.
-fn layout(job: &Job) -> Layout {
-    let (subject, top_first) = (&*job.subject, job.subject.is_top_first());
-    match subject {
-        _ if job.view != View::Full => Layout { width: Some(32), top_first, lowest_bit: None },
-        Subject::File { options, .. } | Subject::Program { options, .. } => {
-            Layout { width: subject.width(), top_first, lowest_bit: Some(options.bits.map_or(0, |bits| bits.low)) }
-        }
-        _ => Layout { width: subject.width().filter(|&width| width <= 64), ..Layout::default() },
-    }
 }
 
 /// What a job will take.

@@ -9,7 +9,8 @@ use rngcrush_suites::faults;
 use rngcrush_suites::nist::{Assessment, Extent, Parameters, Request, Sequence, Test, assess};
 use serde::{Deserialize, Serialize};
 
-use super::{Battery, Estimate, Suite, layout};
+use super::plain_faults::{drop_lone_passes, layout};
+use super::{Battery, Estimate, Suite};
 use crate::{Error, Run};
 
 /// The fifteen tests of SP 800-22 on many sequences, and the two for plain faults.
@@ -90,7 +91,9 @@ impl Suite for Nist {
             if is_new_step { watch.advanced(record, (sequence.index + 1) as f64 / sequence.of as f64) } else { Ok(()) }
         })?;
         record.details = serde_json::to_value(finding.assessment).expect("an assessment is plain data");
-        run.finish(finding.results, 1.0)
+        record.results = finding.results;
+        drop_lone_passes(record);
+        watch.advanced(record, 1.0)
     }
 }
 

@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 
 use rngcrush_core::{Source, Statistic, TestResult};
 use rngcrush_report::About;
-use rngcrush_suites::faults;
+use rngcrush_suites::faults::Layout;
 use rngcrush_suites::paranoid::check::Check;
 use rngcrush_suites::paranoid::{self, Numbers, Plan, Rule, Test, fill_from};
 use serde::{Deserialize, Serialize};
 
-use super::{Battery, Estimate, Suite, layout};
+use super::plain_faults::{drop_lone_passes, layout};
+use super::{Battery, Estimate, Suite};
 use crate::{Error, Run, Subject};
 
 /// The bits that a round takes of a generator, unless told otherwise.
 const USUAL_LENGTH: u64 = 10_000_000;
+/// A pipe may never end, so then it is read for at most this many bits.
+const MOST_OF_A_PIPE: u64 = 1 << 30;
 
 /// Paranoid's tests and repeat rule, with ours for evenness, lists of numbers and plain faults.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,7 +38,7 @@ enum Amount {
 }
 
 impl Paranoid {
-    /// The `tests` on `length` bits; by default a whole file, or 10^7 bits of a generator.
+    /// The `tests` on `length` bits; by default a whole file, up to 2^30 bits of a pipe, or 10^7 of a generator.
     pub fn new(length: Option<u64>, tests: Vec<Test>, rule: Rule) -> Result<Self, Error> {
         rule.check().map_err(Error::Usage)?;
         match length {
@@ -120,20 +123,32 @@ impl Suite for Paranoid {
                 fair_bits = bits;
                 (Some(numbers), &mut fair_bits)
             }
-            None => (None, stream),
+            None => match self.tests.iter().find(|test| test.needs_numbers() && self.tests != Test::ALL) {
+                Some(test) => {
+                    return Err(Error::Usage(format!(
+                        "{test} takes a list of numbers, with --modulus or a --width above 64"
+                    )));
+                }
+                None => (None, stream),
+            },
         };
+        let is_capped = job.subject.is_read_once() && self.amount == Amount::AllOr(USUAL_LENGTH);
         let (length, needed) = match self.amount {
             Amount::Exactly(length) => (Some(length), length),
+            _ if is_capped => (Some(MOST_OF_A_PIPE), 0),
             Amount::AllOr(_) if is_file => (None, 0),
             Amount::AllOr(length) | Amount::AtMost(length) => (Some(length), if is_file { 0 } else { length }),
         };
-        let is_fixed = job.bits().is_some() && !matches!(self.amount, Amount::AtMost(_));
+        let is_fixed = is_capped || job.bits().is_some() && !matches!(self.amount, Amount::AtMost(_));
         let plan = Plan {
             tests: &self.tests,
             rule: if is_fixed { Rule { most_rounds: 1, ..self.rule } } else { self.rule },
             length,
             numbers: numbers.as_ref(),
-            layout: if numbers.is_some() { Default::default() } else { layout(job) },
+            layout: match &numbers {
+                Some(numbers) => Layout { width: Some(numbers.fair_bits()), ..Layout::default() },
+                None => layout(job),
+            },
             first_word,
             threads: watch.threads(),
         };
@@ -141,14 +156,22 @@ impl Suite for Paranoid {
         let finding =
             plan.run(&mut fill_from(source), &mut |bits| watch.advanced(record, 0.9 * bits as f64 / total))?;
 
-        let is_short = finding.length < needed && !finding.failed();
+        // A file or a pipe is repeated while it lasts, but a generator that ends has broken.
+        let lack = match finding.short_repeat.filter(|_| !is_file) {
+            _ if finding.failed() => None,
+            Some(had) => Some(format!(
+                "needs {needed} more bits to repeat a doubtful test, and has {had} (a file or a pipe may end sooner)"
+            )),
+            None => (finding.length < needed).then(|| format!("needs {needed} bits, and has {}", finding.length)),
+        };
+        if is_capped && finding.length == MOST_OF_A_PIPE {
+            record.notes.push("Any more input was not read; --length sets how much is.".into());
+        }
         record.details = serde_json::json!({ "length": finding.length, "distinguishers": finding.found });
         record.results = finding.results;
-        let has_judged =
-            record.statistics().any(|(result, one)| one.tail().is_some() && !faults::NAMES.contains(&&*result.test));
-        record.may_skip = has_judged && !is_short;
-        if is_short {
-            let need = Statistic::not_run("missing bits", format!("needs {needed} bits, and has {}", finding.length));
+        record.may_skip = drop_lone_passes(record) && lack.is_none();
+        if let Some(lack) = lack {
+            let need = Statistic::not_run("missing bits", lack);
             let test = "Length".into();
             let result = TestResult { test, sequence: 0, first_word, words: 0, seconds: 0.0, statistics: vec![need] };
             record.results.insert(0, result);

@@ -50,11 +50,7 @@ impl Arguments {
     /// Runs the campaign; the table shows every statistic if there is only one job.
     pub fn run(self, battery: Battery) -> Status {
         self.run_showing(battery, |records| match records {
-            [only] if !only.results.is_empty() => {
-                let notes: String =
-                    only.notes.iter().map(|note| format!("Note: {}.\n", text::printable(note))).collect();
-                text::record(only, &describe) + &notes + "\n"
-            }
+            [only] if !only.results.is_empty() => text::record(only, &describe) + &text::notes(only) + "\n",
             _ => String::new(),
         })
     }

@@ -81,7 +81,7 @@ fn rows(results: &[TestResult]) -> Vec<[String; 5]> {
 
 fn every_checkpoint(record: &Record) -> String {
     let table = text::table(["length", "outcome", "test", "p", "finding"], checkpoints(record).flat_map(rows));
-    let notes: String = record.notes.iter().map(|note| text::printable(note) + "\n").collect();
+    let notes = text::notes(record);
     format!("hunt of {}\n{table}{notes}\n", text::printable(&record.job.to_string()))
 }
 

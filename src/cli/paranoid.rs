@@ -1,7 +1,7 @@
 //! `paranoid` and `check`.
 
 use rngcrush::batteries::{HealthCheck, Paranoid};
-use rngcrush::report::text::{printable, table};
+use rngcrush::report::text::{notes, printable, table};
 use rngcrush::sources::amount;
 use rngcrush::sources::file::Modulus;
 use rngcrush::suites::paranoid::check::Check;
@@ -12,7 +12,7 @@ use super::{Status, campaign};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The bits in each round [default: all of a file or a pipe, else 10000000]
+    /// The bits in each round [default: all of a file, up to 2^30 of a pipe, else 10000000]
     #[arg(long, value_name = "BITS", value_parser = amount::parse)]
     length: Option<u64>,
     /// The input lists numbers below this, such as keys or nonces: decimal, 0x..., or like 2^255-19
@@ -48,7 +48,7 @@ impl Arguments {
 
 #[derive(clap::Subcommand)]
 pub enum Size {
-    /// Paranoid's tests on 100 MB, or on all of a file or a pipe
+    /// Paranoid's tests on 100 MB, or on all of a file or a pipe, which must end
     Thorough(campaign::Arguments),
     /// Paranoid's tests on 128 KiB
     #[command(alias = "unit-test")]
@@ -85,7 +85,7 @@ fn screen(records: &[Record]) -> String {
             let firsts = only.results.iter().filter(|result| result.sequence == 0);
             let rows = firsts.map(|first| row(only, &first.test));
             let table = table(["test", "statistics", "rounds", "least p", "outcome", "note"], rows);
-            format!("{}: {} bits\n{table}\n", printable(&only.job.to_string()), only.details["length"])
+            format!("{}: {} bits\n{table}{}\n", printable(&only.job.to_string()), only.details["length"], notes(only))
         }
         _ => records.chunk_by(|a, b| a.job.generator == b.job.generator).map(|jobs| skipped(&jobs[0])).collect(),
     }

@@ -66,6 +66,6 @@ fn checkpoints(record: &Record) -> String {
         [String::new(), format!("  {}", row.name), value, p, word.unwrap_or_default().into()]
     });
     let table = text::table(["length", "test", "R", "p", "evaluation"], rows);
-    let notes: String = record.notes.iter().map(|note| text::printable(note) + "\n").collect();
+    let notes = text::notes(record);
     format!("practrand of {}\n{notes}{table}\n", text::printable(&record.job.to_string()))
 }

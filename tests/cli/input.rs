@@ -61,6 +61,18 @@ fn views_and_messages_name_the_bits_of_listed_numbers_as_the_user_knows_them() {
 }
 
 #[test]
+fn a_battery_without_tests_for_plain_faults_still_names_one_behind_its_failure() {
+    let scratch = Scratch::new();
+    let words = words(&scratch);
+    scratch.write("narrow", words.iter().flat_map(|word| (word >> 1).to_le_bytes()).collect::<Vec<_>>());
+    let fault = "the top bit of every 32-bit word is 0";
+    scratch.run("hunt narrow").exits(1).says(&format!("{fault}; --width 32 --bits 0-30 drops it"));
+    scratch.run("bigcrush narrow --tests 80 --width 32").exits(1).says(&format!("view lsb: {fault}"));
+    scratch.run("summarize").exits(1).says(fault);
+    assert!(!scratch.run("hunt xorshift32").exits(1).stdout.contains("Plain fault"));
+}
+
+#[test]
 fn a_late_fault_is_never_a_pass_and_spoils_no_other_file() {
     let scratch = Scratch::new();
     let text: String = words(&scratch).iter().map(|word| format!("{word:#010x}\n")).collect();

@@ -94,4 +94,5 @@ fn bad_requests_name_their_flag() {
     scratch.run("nist pcg32 --tests runs --serial 8").exits(2).says("--serial applies to Serial");
     scratch.write("good", bytes(7, 100, u32::MAX));
     scratch.run("nist good --length 1000 --sequences 4").exits(2).says("needs 4000 bits");
+    scratch.run("nist good --tests Universal,Rank").exits(2).says("no test applies");
 }

@@ -43,6 +43,7 @@ fn skipped_tests_are_named_and_only_missing_bits_are_incomplete() {
     let scratch = Scratch::new();
     scratch.write("a.bin", scratch.run("emit chacha8 --bytes 500").bytes);
     scratch.run("paranoid a.bin").exits(0).says("needs 387840 bits");
+    scratch.run("summarize").exits(0).says("tests ran");
     scratch.run("paranoid a.bin --tests Universal").exits(2).says("needs 387840 bits");
     scratch.run("paranoid a.bin --length 5000").exits(2).says("needs 5000 bits, and has 4000");
 }
@@ -83,6 +84,49 @@ fn numbers_below_a_modulus_pass_only_with_it() {
     scratch.run("paranoid fair --modulus 5").exits(2).says("which is not below 5");
 }
 
+/// Pooled with itself ten times, a chance value of 0.01 would be a failure.
+#[test]
+fn the_same_numbers_are_never_judged_twice() {
+    let scratch = Scratch::new();
+    let line = "paranoid - --width 256 --length 25600 --tests Runs,NumberBias --repeat-below 0.9999 --format csv";
+    let tests = scratch.run_with(line.split(' '), scratch.run("emit chacha8 --bytes 32000").bytes).columns(&["test"]);
+    assert_eq!(["Runs", "NumberBias"].map(|name| tests.iter().filter(|test| *test == name).count()), [10, 1]);
+}
+
+/// Below Ed25519's order the tests of bits take 252 bits a number, which straddle bytes.
+#[test]
+fn a_reused_nonce_and_a_stuck_bit_fail_under_a_modulus() {
+    let scratch = Scratch::new();
+    let mut nonces = numbers(&scratch, "chacha8");
+    nonces.iter_mut().for_each(|nonce| nonce[31] &= 15);
+    let mut reused = nonces.clone();
+    reused[150] = reused[7].clone();
+    scratch.write("reused", lines(&reused, "0x"));
+    let ran = scratch.run(&format!("paranoid reused --modulus {ED25519} --tests NumberRepeats --format csv")).exits(1);
+    // One of 19,900 pairs is equal with chance 19,900 / 2^252, and Chernoff's bound is e times that.
+    let p: f64 = ran.says("numbers 8 and 151 are equal").rows()[0]["p"].parse().unwrap();
+    assert!((p * 2f64.powi(252) / 19_900.0 - std::f64::consts::E).abs() < 1e-6);
+    nonces.iter_mut().for_each(|nonce| nonce[12] |= 16);
+    scratch.write("stuck", lines(&nonces, "0x"));
+    scratch.run(&format!("paranoid stuck --modulus {ED25519}")).exits(1).says("bit 100 of every 252-bit word is 1");
+}
+
+#[test]
+fn a_program_that_ends_within_a_repeat_is_incomplete_and_a_pipe_is_not() {
+    let scratch = Scratch::new();
+    let bytes = scratch.run("emit chacha8 --bytes 1500").bytes;
+    scratch.write("a.bin", &bytes);
+    let line = || "paranoid --length 8000 --tests Runs --repeat-below 0.9999".split(' ');
+    scratch.run_with(line().chain(["-"]), bytes).exits(0);
+    let ran = scratch.run_with(line().chain(["--cmd", "cat a.bin"]), Vec::new()).exits(2);
+    ran.says("needs 8000 more bits to repeat a doubtful test, and has 4000").says("the program ended");
+}
+
+#[test]
+fn an_endless_device_is_read_up_to_a_limit() {
+    Scratch::new().run("paranoid /dev/urandom --tests Runs").exits(0).says("1073741824 bits").says("was not read");
+}
+
 #[test]
 fn bad_lists_and_flags_are_refused() {
     let scratch = Scratch::new();
@@ -102,6 +146,8 @@ fn bad_lists_and_flags_are_refused() {
         ("paranoid pcg32 --modulus 7", "--modulus applies to files"),
         ("nist list --width 128", "paranoid takes wider numbers"),
         ("paranoid pcg32 --tests Rank", "no test is called `Rank`"),
+        ("paranoid raw --tests NumberBias", "NumberBias takes a list of numbers"),
+        ("paranoid raw --tests Spectral --length 800", "no test applies"),
         ("paranoid pcg32 --length 99", "--length is from 100"),
         ("paranoid pcg32 --fail-below 0", "--fail-below is a probability"),
         ("paranoid pcg32 --repeat-below 1e-12", "--repeat-below is from"),
@@ -118,7 +164,7 @@ fn the_health_check_holds_a_source_to_its_claim() {
     let nibbles: Vec<_> = scratch.run("emit chacha8 --bytes 3000000").bytes.iter().map(|byte| byte | 0xF0).collect();
     scratch.write("nibbles", &nibbles);
     scratch.write("short", &nibbles[..100]);
-    scratch.run("check health chacha8").exits(0);
+    scratch.run("check health chacha8 --seed 1").exits(0).says("Checked 4096 bytes");
     scratch.run("check health nibbles --min-entropy 4").exits(0);
     scratch.run("check health nibbles").exits(1).says("AdaptiveProportion").says("0xf0f0f0f0f0f0f0f0");
     scratch.run("check health short --min-entropy 4").exits(2).says("needs 512 bytes");

@@ -13,7 +13,7 @@ mod verdict;
 pub use lengths::{Lengths, size};
 pub use practrand::OVERALL;
 pub use retest::{Retest, Settled};
-pub use summary::{Finding, SourceSummary, Standing, Summary};
+pub use summary::{Finding, PLAIN_FAULT, SourceSummary, Standing, Summary};
 pub use verdict::Verdict;
 
 /// What a test is, for people.

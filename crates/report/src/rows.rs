@@ -154,6 +154,7 @@ pub fn write_json<'r>(
             "runs": source.runs,
             "only_tests": source.only_tests,
             "lengths": source.lengths,
+            "plain_fault": source.plain_fault,
             "blips": source.blips(),
             "expected_blips": source.expected_suspects,
             "findings": finding_rows(source, str::to_string).collect::<Vec<_>>(),

@@ -11,6 +11,9 @@ use crate::pool::{Runs, statistics};
 use crate::verdict::sides;
 use crate::{Lengths, Retest, Settled, Verdict, practrand};
 
+/// A record's note that begins so explains its failures, and goes into the summary.
+pub const PLAIN_FAULT: &str = "Plain fault";
+
 /// A statistic that was ever suspect, in one view of one source.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -79,6 +82,8 @@ pub struct SourceSummary {
     pub incomplete: Vec<(JobKey, String)>,
     /// Where it first failed, in an open-ended battery.
     pub lengths: Option<Lengths>,
+    /// A constant bit or a repeated block behind its failures, in a battery that has no test for them.
+    pub plain_fault: Option<String>,
 }
 
 impl SourceSummary {
@@ -142,6 +147,8 @@ impl Summary {
             let runs = tested.map(|record| (record.job.view, &record.fingerprint)).collect::<BTreeSet<_>>().len();
             let only_tests = only_tests(&records);
             let lengths = Lengths::of(&records);
+            let notes = records.iter().flat_map(|record| &record.notes);
+            let plain_fault = notes.filter(|note| note.starts_with(PLAIN_FAULT)).min().cloned();
             let (findings, expected_suspects) =
                 if battery == "practrand" { practrand::findings(&records) } else { findings(records) };
             let identity = (name.into(), hash.map(String::from));
@@ -155,6 +162,7 @@ impl Summary {
                 expected_suspects,
                 incomplete,
                 lengths,
+                plain_fault,
             }
         };
         let mut sources: Vec<_> = pools.into_iter().map(summarise).collect();
@@ -177,9 +185,13 @@ impl Summary {
 
 fn only_tests(records: &[&Record]) -> Option<usize> {
     let begun = || records.iter().filter(|record| !record.results.is_empty());
-    let is_partial = begun().next().is_some() && begun().all(|record| record.job.settings.contains_key("tests"));
-    is_partial
-        .then(|| begun().flat_map(|record| &record.results).map(|result| &result.test).collect::<BTreeSet<_>>().len())
+    let is_partial = |record: &&Record| {
+        record.job.settings.contains_key("tests") || record.may_skip && record.count(Outcome::NotRun) > 0
+    };
+    (begun().next().is_some() && begun().all(is_partial)).then(|| {
+        let ran = begun().flat_map(|record| record.statistics()).filter(|(_, one)| one.outcome != Outcome::NotRun);
+        ran.map(|(result, _)| &result.test).collect::<BTreeSet<_>>().len()
+    })
 }
 
 /// The jobs, planned or begun, of which no record is whole.

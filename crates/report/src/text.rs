@@ -7,7 +7,7 @@ use rngcrush_store::Record;
 use tabled::builder::Builder;
 use tabled::settings::{Padding, Style};
 
-use crate::{Describe, Finding, SourceSummary, Standing, Summary, Verdict};
+use crate::{Describe, Finding, PLAIN_FAULT, SourceSummary, Standing, Summary, Verdict};
 
 /// Lists longer than this are cut on the screen; CSV and JSON have everything.
 const MOST_LISTED: usize = 8;
@@ -45,6 +45,11 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>, separator: &str) -
         items.push(format!("and {more} more"));
     }
     items.join(separator)
+}
+
+/// A line for each of a job's notes that the summary does not show.
+pub fn notes(record: &Record) -> String {
+    record.notes.iter().filter(|note| !note.starts_with(PLAIN_FAULT)).map(|note| printable(note) + "\n").collect()
 }
 
 /// Every statistic of one job.
@@ -145,7 +150,8 @@ fn details(source: &SourceSummary, describe: Describe) -> Option<String> {
         Standing::Investigate => "  More seeds (--retest or --seeds), or more data, will settle this.\n",
         _ => "",
     };
-    (!entries.is_empty()).then(|| format!("{}\n{entries}{advice}", printable(&source.generator)))
+    let fault = source.plain_fault.as_ref().map_or_else(String::new, |fault| format!("  {}\n", printable(fault)));
+    (!entries.is_empty()).then(|| format!("{}\n{entries}{fault}{advice}", printable(&source.generator)))
 }
 
 /// Where one test was unusual: "lsb 4/4, msb 3/4; p = 1e-300".

@@ -13,7 +13,8 @@ use rngcrush_sources::file::Order;
 use rngcrush_suites::faults::FaultScanner;
 use serde::{Deserialize, Serialize};
 
-use super::{Battery, Engine, Estimate, Suite, layout};
+use super::plain_faults::layout;
+use super::{Battery, Engine, Estimate, Suite};
 use crate::{Error, Run};
 
 /// The bits that are taken from a source of unknown length.
@@ -162,7 +163,7 @@ impl Suite for BitString {
             let first_word = run.job.skip;
             return run.finish(tests.iter().map(|(_, test)| not_run(test, first_word, &need)), 1.0);
         }
-        let note = format!("each test reads the same {} bits", replay.bits());
+        let note = format!("Each test reads the same {} bits.", replay.bits());
         if !run.record.notes.contains(&note) {
             run.record.notes.push(note);
         }

@@ -207,6 +207,7 @@ impl Section<'_> {
                     (self.extent()) ". Blips: " (source.blips()) ", where chance predicts "
                     (format!("{:.2}", source.expected_suspects)) "."
                 }
+                @if let Some(fault) = &source.plain_fault { p { (fault) } }
                 @if !source.incomplete.is_empty() {
                     details {
                         summary { "Incomplete: " (counted(source.incomplete.len(), "job")) }

@@ -19,7 +19,7 @@ pub fn meaning(test: &str) -> Option<&'static str> {
 /// How numbers lie in the stream, so that a message can name a bit as the user knows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
-    /// The width of the numbers, from 1 to 64 bits, where it is known.
+    /// The width of the numbers, from 1 to 1024 bits, where it is known.
     pub width: Option<u32>,
     /// Whether they go from their top bit into each byte from its top bit. Otherwise they are little-endian.
     pub top_first: bool,

@@ -4,6 +4,7 @@ use rngcrush_core::{Outcome, PValue, SUSPECT_BELOW, Statistic, Tails};
 use rngcrush_math::laws::gamma;
 use serde::{Deserialize, Serialize};
 
+use super::Test;
 use super::measure::Measured;
 use crate::nist::value::{Value, larger, times};
 
@@ -90,13 +91,13 @@ impl Dossier {
 
 impl Evidence {
     /// The values as one, by Fisher's method.
-    pub fn by_product(&self) -> Value {
+    fn by_product(&self) -> Value {
         self.pooled(|i| gamma(self.count.into(), -self.sums[i]))
     }
 
-    /// The values as one, by Bonferroni's bound, which errors in the middle of a law do not touch.
-    pub fn by_least(&self) -> Value {
-        self.pooled(|i| times(self.least[i], self.count.into()))
+    /// The values of a round's parts as one. Errors in the middle of a law do not touch Bonferroni's bound.
+    pub fn over_parts(&self, test: Test) -> Value {
+        if test.is_approximate() { self.pooled(|i| times(self.least[i], self.count.into())) } else { self.by_product() }
     }
 
     fn pooled(&self, pool: impl Fn(usize) -> PValue) -> Value {

@@ -101,6 +101,7 @@ impl<'a> Sample<'a> {
         let only = |value| vec![Measured::new("result", value)];
         let patterns = || self.patterns.get_or_init(|| Patterns::of(bits, length));
         let squares = || self.squares.get_or_init(|| Squares::at_every_size(bits, length)).iter();
+        let numbers = || self.numbers.ok_or("needs a list of numbers");
         Ok(match test {
             Test::Frequency => only(counts::frequency(bits, length)),
             Test::BlockFrequency => only(block_frequency(bits, length, (length / 100 + 1).next_power_of_two().max(20))),
@@ -130,8 +131,9 @@ impl<'a> Sample<'a> {
             }
             Test::BlockFrequencies => squares().map(Squares::too_uneven).collect(),
             Test::Evenness => squares().filter_map(Squares::too_even).chain(patterns().evenness.clone()).collect(),
-            Test::NumberRange => vec![self.numbers.ok_or("needs a list of numbers")?.range()?],
-            Test::NumberBias => vec![self.numbers.ok_or("needs a list of numbers")?.bias(rule)?],
+            Test::NumberRange => vec![numbers()?.range()?],
+            Test::NumberBias => vec![numbers()?.bias(rule)?],
+            Test::NumberRepeats => vec![numbers()?.repeats()?],
         })
     }
 
@@ -155,7 +157,7 @@ fn least_bits(test: Test) -> usize {
         Test::FindBias(block) => LEAST_NUMBERS * block,
         Test::StridedBias => LEAST_NUMBERS * STRIDE,
         Test::Evenness => 8 * LEAST_SQUARES,
-        Test::NumberRange | Test::NumberBias => 0,
+        _ if test.needs_numbers() => 0,
         _ => 100,
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::LN_2;
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use rngcrush_core::{PValue, ReadError, Source, Stream};
+use rngcrush_core::{PValue, ReadError, SUSPECT_BELOW, Source, Stream};
 
 use super::Rule;
 use super::bias::{LEAST_NUMBERS, find_bias};
@@ -34,8 +34,14 @@ impl Numbers {
         assert!(*modulus > UBig::ONE, "a modulus is at least 2");
         let size = (modulus - 1u8).bit_len().div_ceil(64);
         let limbs = stream.peek(2 * size * MOST_NUMBERS)?.as_chunks().0.iter().map(join).collect();
-        let bits = FairBits { stream, size, kept: modulus.bit_len() - 1, words: Vec::new(), partial: (0, 0) };
-        Ok((Self { modulus: modulus.clone(), size, limbs }, bits))
+        let numbers = Self { modulus: modulus.clone(), size, limbs };
+        let kept = numbers.fair_bits() as usize;
+        Ok((numbers, FairBits { stream, size, kept, words: Vec::new(), partial: (0, 0) }))
+    }
+
+    /// How many bits the tests of bits take of a number.
+    pub fn fair_bits(&self) -> u32 {
+        self.modulus.bit_len() as u32 - 1
     }
 
     fn count(&self) -> usize {
@@ -62,6 +68,22 @@ impl Numbers {
         let remark = format!("they run from {:.4} to {:.4} of their range", places[0], places[places.len() - 1]);
         let value = exact(distance, PValue::from_ln(LN_2 - 2.0 * n * distance * distance));
         Ok(Measured { remark: Some(remark), ..Measured::new("result", value) })
+    }
+
+    /// The numbers that equal an earlier one. Number i does so with chance at most i / N whatever came before, so
+    /// Chernoff's bound for a Poisson count holds.
+    pub(super) fn repeats(&self) -> Result<Measured, String> {
+        self.require(2)?;
+        let mut sorted: Vec<_> = self.limbs.chunks(self.size).zip(1usize..).collect();
+        sorted.sort_unstable();
+        let repeats = || sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| (pair[1].1, pair[0].1));
+        let (n, count) = (sorted.len() as f64, repeats().count() as f64);
+        let ln_mean = (n * (n - 1.0) / 2.0).ln() - self.modulus.to_f64().value().min(f64::MAX).ln();
+        let excess = count - ln_mean.exp();
+        let p = if excess > 0.0 { PValue::from_ln(excess - count * (count.ln() - ln_mean)) } else { PValue::ONE };
+        let first = repeats().min().filter(|_| p.value() < SUSPECT_BELOW);
+        let remark = first.map(|(later, earlier)| format!("numbers {earlier} and {later} are equal, counting from 1"));
+        Ok(Measured { remark, ..Measured::new("result", exact(count, p)) })
     }
 
     /// FindBias, modulo the list's own modulus.

@@ -12,7 +12,7 @@ use crate::faults::{FaultScanner, Layout};
 
 /// The most bits that are held at once. A longer round is tested in parts, whose p-values are pooled.
 const PART: u64 = 1 << 30;
-/// No pooling can undo a p-value this small, so the parts after it are not read.
+/// Once the parts so far pool to this much less than a failure, the others are not read.
 const HOPELESS: f64 = 1e-100;
 
 /// Fills words from the start, as little-endian bytes, and says how many bits it gave: fewer than all only at the end.
@@ -70,6 +70,8 @@ pub struct Finding {
     pub results: Vec<TestResult>,
     /// The bits that the first round tested.
     pub length: u64,
+    /// The bits that a repeat had, if the input ended within one.
+    pub short_repeat: Option<u64>,
     /// What gave the source away.
     pub found: Vec<Found>,
 }
@@ -103,7 +105,9 @@ impl Plan<'_> {
         fill: Fill,
         advanced: &mut dyn FnMut(u64) -> Result<(), E>,
     ) -> Result<Finding, E> {
-        let mut reader = Reader { fill, faults: Some(FaultScanner::new(self.layout, self.first_word)), words: 0 };
+        // A list's bits are packed anew, from its first number that is tested.
+        let origin = if self.numbers.is_some() { 0 } else { self.first_word };
+        let mut reader = Reader { fill, faults: Some(FaultScanner::new(self.layout, origin)), words: 0 };
         let applies = |test: &&Test| self.numbers.is_some() || !test.needs_numbers();
         let mut open: Vec<_> = self.tests.iter().filter(applies).map(|&test| (test, Dossier::default())).collect();
         let mut finding = Finding::default();
@@ -137,7 +141,11 @@ impl Plan<'_> {
                 let faults = faults.finish().into_iter().filter(|_| length >= 128);
                 finding.results.extend(faults.map(|(test, found)| result(test.into(), length, 0.0, vec![found])));
             }
-            open.retain(|(_, rounds)| rounds.0.iter().any(|evidence| evidence.is_doubtful(&self.rule)));
+            finding.short_repeat = (round > 0 && !is_whole).then_some(length);
+            // A test of numbers would see the same ones again, and count one chance value many times.
+            open.retain(|(test, rounds)| {
+                !test.needs_numbers() && rounds.0.iter().any(|evidence| evidence.is_doubtful(&self.rule))
+            });
             if open.is_empty() || !is_whole || finding.failed() {
                 break;
             }
@@ -149,7 +157,7 @@ impl Plan<'_> {
     fn judge(&self, test: Test, parts: Dossier, rounds: &mut Dossier, found: &mut Vec<Found>) -> Vec<Statistic> {
         let mut statistics = Vec::new();
         for part in parts.0 {
-            let value = if test.is_approximate() { part.by_least() } else { part.by_product() };
+            let value = part.over_parts(test);
             let evidence = rounds.add(Measured { value, ..part.worst }, part.worst_at);
             statistics.push(evidence.statistic(&self.rule));
             if let Some(distinguisher) = evidence.worst.distinguisher.clone().filter(|_| evidence.fails(&self.rule)) {
@@ -182,14 +190,15 @@ impl Plan<'_> {
             };
             let mut is_hopeless = false;
             let measured = share_out(vec![(); self.threads.max(1)], tests.len(), measure);
-            for (work, (measured, seconds)) in works.iter_mut().zip(measured) {
+            for ((work, &test), (measured, seconds)) in works.iter_mut().zip(tests).zip(measured) {
                 work.seconds += seconds;
                 match measured {
                     Some(Ok(measured)) => {
                         work.bits += length as u64;
                         for one in measured {
-                            is_hopeless |= one.is_judged && one.value.safe.value() < HOPELESS * self.rule.fail_below;
-                            work.parts.add(one, at);
+                            let so_far = work.parts.add(one, at);
+                            let p = so_far.over_parts(test).safe.value();
+                            is_hopeless |= so_far.worst.is_judged && p < HOPELESS * self.rule.fail_below;
                         }
                     }
                     Some(Err(need)) => work.need = Some(need),

@@ -34,11 +34,13 @@ pub enum Test {
     NumberRange,
     /// Only for a list of numbers.
     NumberBias,
+    /// Only for a list of numbers.
+    NumberRepeats,
 }
 
 impl Test {
     /// Paranoid's tests in its order, and then ours.
-    pub const ALL: [Self; 29] = [
+    pub const ALL: [Self; 30] = [
         Self::Frequency,
         Self::BlockFrequency,
         Self::Runs,
@@ -68,6 +70,7 @@ impl Test {
         Self::StridedBias,
         Self::NumberRange,
         Self::NumberBias,
+        Self::NumberRepeats,
     ];
 
     /// The tests in a list such as `Runs,FindBias[256]`. A name without parameters stands for all that have it.
@@ -114,12 +117,13 @@ impl Test {
             }
             Self::Evenness => "the output is too even, as from a generator that has used much of its period",
             Self::NumberRange => "the numbers do not fill their range evenly; if they are below a modulus, state it",
+            Self::NumberRepeats => "a number comes again too soon, as when a nonce is reused",
         }
     }
 
     /// Whether it takes a list's numbers, rather than bits.
     pub fn needs_numbers(self) -> bool {
-        matches!(self, Self::NumberRange | Self::NumberBias)
+        matches!(self, Self::NumberRange | Self::NumberBias | Self::NumberRepeats)
     }
 
     /// Whether it looks only at the start of a long stream.
