@@ -53,6 +53,11 @@ impl Options {
         self.bits.map(BitRange::width).or(self.width).filter(|_| self.wide_range().is_none())
     }
 
+    /// The column to read, unless it is all of them.
+    pub(crate) fn one_column(&self) -> Option<&str> {
+        self.column.as_deref().filter(|name| !name.eq_ignore_ascii_case("all"))
+    }
+
     /// The bits to keep of numbers of `width` bits.
     pub(crate) fn kept(&self, width: u32) -> Result<BitRange, String> {
         match self.bits {

@@ -26,13 +26,6 @@ fn wrapped(digits: &str, length: usize) -> String {
     digits.as_bytes().chunks(length).map(|line| format!("{}\n", str::from_utf8(line).unwrap())).collect()
 }
 
-fn grouped(number: u64, mark: &str) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{}{mark}{:03}", grouped(number / 1000, mark), number % 1000),
-    }
-}
-
 fn spellings(payload: &[u8]) -> Vec<(&'static str, String)> {
     let each = |spell: fn(&u8) -> String| payload.iter().map(spell).collect::<String>();
     let (bits, hex) = (each(|byte| format!("{byte:08b}")), each(|byte| format!("{byte:02x}")));

@@ -85,6 +85,14 @@ pub fn expect(content: impl AsRef<[u8]>, flags: &str, order: Order, form: &str, 
     assert!(stream == *expected, "{start:?} {flags}, read as {said}, gives other bits under {order:?}");
 }
 
+/// With `mark` between thousands.
+pub fn grouped(number: u64, mark: &str) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{}{mark}{:03}", grouped(number / 1000, mark), number % 1000),
+    }
+}
+
 /// Each number on a line of its own.
 pub fn lines<T: Copy>(numbers: &[T], spell: impl Fn(T) -> String) -> String {
     numbers.iter().map(|&number| spell(number) + "\n").collect()

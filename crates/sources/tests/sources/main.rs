@@ -3,5 +3,6 @@
 mod forms;
 mod generators;
 mod helpers;
+mod long_lines;
 mod raw;
 mod refusals;

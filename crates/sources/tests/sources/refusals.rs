@@ -104,6 +104,9 @@ fn what_is_ambiguous_names_its_option() {
     refused(format!("time,value\n{rows}"), "--width 12 --column volts", &["`volts`", "--column takes time, value"]);
     refused(format!("v,v\n{rows}"), "--width 12 --column v", &["several columns"]);
     refused(&rows, "--width 12 --column 3", &["2 columns"]);
+    refused(with_line(&integers, 5, "(17)"), "--width 12", &["line 5 ", "in brackets", "minus sign"]);
+    let noted = lines(&values, |value| format!("{value},ok"));
+    refused(with_line(&noted, 5, "7,\"board\n12\""), "--width 12 --column 1", &["line 6 ", "line break"]);
     assert_eq!(read(&rows, "--width 12 --column all", Order::LowestFirst).unwrap().1.1, 2400);
     refused(lines(&values, |value| format!("q83vEjRWeJq8{value}Zw+/kLmN")), "", &["line ", "--input-format raw"]);
     let dump: String = values.iter().enumerate().map(|(row, value)| format!("{:08x} {value:04x}\n", 2 * row)).collect();

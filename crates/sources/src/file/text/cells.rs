@@ -14,6 +14,12 @@ use super::chunks::{SLACK, is_line_end};
 /// What may stand between the numbers of a list, as in a table, an array in source code, or JSON.
 pub const SEPARATORS: [u8; 16] = *b"\n\r\t \x1A,;|\"'[]{}()";
 
+/// The most bytes in a row of a table.
+pub const LONGEST_ROW: usize = 1 << 20;
+
+/// The complaint about a longer one.
+pub const ROW_TOO_LONG: &str = "is too long for a row of a table, which may have 1 MiB; cut the column out first";
+
 /// A stretch of a chunk.
 type Cell = Range<usize>;
 
@@ -131,6 +137,9 @@ impl Table {
                 fields += usize::from(!merges || place > start);
                 start = place + 1;
                 if is_line_end(byte) {
+                    if place - row > LONGEST_ROW {
+                        return Err((row, ROW_TOO_LONG.into()));
+                    }
                     let found = trim(text, std::mem::replace(&mut cell, 0..0));
                     if fields == self.fields && !found.is_empty() {
                         cells.push(found);
@@ -158,6 +167,9 @@ impl Table {
             None => Ok(None),
             Some(count) if count > self.fields || (self.delimiter == b' ' && count < self.fields) => {
                 Err(format!("has {count} fields, but the table has {} columns", self.fields))
+            }
+            Some(_) if row.matches('"').count() % 2 == 1 => {
+                Err("has an unpaired quote; remove it, or the line break within its field".into())
             }
             Some(_) if cell.is_empty() => Err(format!("has no value in column {}", self.column + 1)),
             Some(_) => Ok(Some(cell)),

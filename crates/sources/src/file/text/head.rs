@@ -8,6 +8,9 @@ use super::chunks::{is_comment, is_line_end, shown};
 /// In the order in which they are tried: a comma or a space may also occur within a field.
 const DELIMITERS: [u8; 5] = *b"\t;|, ";
 
+/// A message lists at most this many of a table's names.
+const MOST_NAMED: usize = 20;
+
 /// A line that has more than separators in it.
 pub struct Line<'a> {
     pub offset: usize,
@@ -52,19 +55,21 @@ pub fn find_column(lines: &[Line<'_>], wanted: &str) -> Result<Column, String> {
     let delimiter = DELIMITERS.into_iter().find(splits_rows).unwrap_or(b'\t');
     let rows: Vec<_> = lines.iter().map(|line| fields_of(&line.text, delimiter)).collect();
     let usual = fields_of(body.get(body.len() / 2).unwrap_or(&""), delimiter);
+    let numbered = numbered(&usual);
     let is_row = |index: &usize| {
         let has_number = rows[*index].iter().any(|field| begins_number(field));
-        !lines[*index].is_comment && (has_number || is_like(&rows[*index], &usual))
+        !lines[*index].is_comment && (has_number || is_like(&rows[*index], &numbered))
     };
     let number = wanted.trim().parse::<usize>().ok();
     let (column, header) = match number {
         Some(0) => return Err("--column counts from 1".into()),
         Some(number) => (number - 1, header_above(lines, &rows, &usual)),
         None => {
-            let is_wanted = |name: &&str| name.trim().to_lowercase() == wanted.trim().to_lowercase();
+            let lowercase = wanted.trim().to_lowercase();
+            let is_wanted = |name: &&str| name.trim().to_lowercase() == lowercase;
             // A title may be the same word, so take the last such line.
             let Some(header) = rows.iter().take(1000).rposition(|row| row.iter().any(is_wanted)) else {
-                let names = header_above(lines, &rows, &usual).map(|header| rows[header].join(", "));
+                let names = header_above(lines, &rows, &usual).map(|header| named(&rows[header]));
                 let advice = names.map_or("give --column its number".into(), |names| format!("--column takes {names}"));
                 return Err(format!("no column is called {}; {advice}", shown(wanted.as_bytes())));
             };
@@ -97,13 +102,27 @@ pub fn find_column(lines: &[Line<'_>], wanted: &str) -> Result<Column, String> {
 
 /// The first row that has numbers wherever the `usual` one has.
 fn first_like(lines: &[Line<'_>], rows: &[Vec<&str>], usual: &[&str]) -> Option<usize> {
-    (0..rows.len()).find(|&index| !lines[index].is_comment && is_like(&rows[index], usual))
+    let numbered = numbered(usual);
+    (0..rows.len()).find(|&index| !lines[index].is_comment && is_like(&rows[index], &numbered))
 }
 
-fn is_like(row: &[&str], usual: &[&str]) -> bool {
-    let is_hex = |field: &str| field.len() > 1 && field.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let is_number = |field: &&str| begins_number(field) || is_hex(field);
-    usual.iter().enumerate().all(|(column, field)| !is_number(field) || row.get(column).is_some_and(is_number))
+/// The columns in which `row` has numbers.
+fn numbered(row: &[&str]) -> Vec<usize> {
+    (0..row.len()).filter(|&column| is_number(row[column])).collect()
+}
+
+fn is_like(row: &[&str], numbered: &[usize]) -> bool {
+    numbered.iter().all(|&column| row.get(column).is_some_and(|field| is_number(field)))
+}
+
+fn is_number(field: &str) -> bool {
+    begins_number(field) || (field.len() > 1 && field.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+fn named(header: &[&str]) -> String {
+    let names = header.iter().take(MOST_NAMED).map(|name| format!("{name:.40}"));
+    let more = (header.len() > MOST_NAMED).then(|| format!("and {} more", header.len() - MOST_NAMED));
+    names.chain(more).collect::<Vec<_>>().join(", ")
 }
 
 /// The last row of names above the data, with about as many fields as they have.

@@ -2,8 +2,8 @@
 
 use rngcrush_core::ReadError;
 
-use super::cells::{Split, fields_of, separators};
-use super::chunks::{Chunks, is_line_end, shown};
+use super::cells::{LONGEST_ROW, ROW_TOO_LONG, Split, fields_of, separators};
+use super::chunks::{Chunks, shown};
 use super::detect;
 use super::head::{self, Column, Line};
 use super::notation::Notation;
@@ -30,17 +30,14 @@ impl Layout {
     pub fn of(chunks: &Chunks, options: &Options) -> Result<Self, ReadError> {
         let lines = head::lines_of(chunks.text());
         if lines.iter().all(|line| line.is_comment) {
-            return Err(broken("it is empty of data"));
+            return Err(chunks.empty());
         }
-        let wanted = options.column.as_deref().filter(|name| !name.eq_ignore_ascii_case("all"));
+        let wanted = options.one_column();
+        if let Some(line) = lines.iter().find(|line| wanted.is_some() && line.text.len() > LONGEST_ROW) {
+            return Err(chunks.fault(line.offset, ROW_TOO_LONG));
+        }
         let column = wanted.map(|wanted| head::find_column(&lines, wanted)).transpose().map_err(broken)?;
         let (split, notation) = split_of(&lines, column.as_ref(), options.format == Some(Form::Floats));
-        if matches!(split, Split::Table(_))
-            && !chunks.is_last()
-            && !chunks.text().last().is_some_and(|&byte| is_line_end(byte))
-        {
-            return Err(chunks.fault(chunks.text().len(), "is too long for a row of a table"));
-        }
         let cells: Vec<_> = lines.iter().map(|line| cells_of(line, split)).collect();
         let is_data = |index: &usize| {
             !lines[*index].is_comment && cells[*index].iter().all(|cell| detect::is_data(cell, notation))

@@ -37,7 +37,7 @@ impl Numbers for Listed {
         self.chunks.advance()?;
         let text = self.chunks.with_slack();
         let fault = |(offset, complaint)| self.chunks.fault(offset, complaint);
-        self.split.cut(text, &mut self.cells).map_err(fault)?;
+        self.chunks.cut_numbers(self.split, &mut self.cells)?;
         batch.resize(self.cells.iter().len(), 0);
         self.convert(text, batch).map_err(fault)?;
         self.count += batch.len() as u64;

@@ -29,7 +29,7 @@ use crate::numbers::{pack, words_of};
 /// Decodes the UTF-8 text of `reader`.
 pub fn decode(reader: Box<dyn Read + Send>, options: &Options, order: Order) -> Result<Decoded, String> {
     let decode = || {
-        let mut chunks = Chunks::new(reader)?;
+        let mut chunks = Chunks::new(reader, options)?;
         let layout = Layout::of(&chunks, options)?;
         chunks.start_at(layout.start);
         let sample = Sample::of(&chunks, &layout)?;
@@ -84,10 +84,9 @@ struct Sample<'a> {
 impl<'a> Sample<'a> {
     fn of(chunks: &'a Chunks, layout: &'a Layout) -> Result<Self, ReadError> {
         let mut cells = Cells::default();
-        let cut = layout.split.cut(chunks.with_slack(), &mut cells);
-        cut.map_err(|(offset, complaint)| chunks.fault(offset, complaint))?;
+        chunks.cut(layout.split, &mut cells)?;
         if cells.iter().len() == 0 {
-            return Err(broken("it is empty of data"));
+            return Err(chunks.empty());
         }
         let offsets = cells.iter().map(|cell| cell.start).collect();
         let cells = cells.iter().map(|cell| str::from_utf8(&chunks.text()[cell]).unwrap_or("\u{FFFD}")).collect();
@@ -130,6 +129,7 @@ impl<'a> Sample<'a> {
         let values = self.parse(|cell, notation| listed::integer(cell, notation, radix))?;
         if radix == 10 {
             self.check_rounding(&values)?;
+            self.check_brackets()?;
         }
         // A stray -1 more likely marks a missing value.
         let is_signed = 10 * values.iter().filter(|&&value| value < 0).count() > values.len();
@@ -150,6 +150,23 @@ impl<'a> Sample<'a> {
             parse(cell.as_bytes(), self.layout.notation).map_err(|complaint| self.chunks.fault(offset, complaint))
         };
         self.cells.iter().zip(&self.offsets).map(parse).collect()
+    }
+
+    /// Refuses the accountant's (17) for -17, whose brackets would be taken for separators.
+    fn check_brackets(&self) -> Result<(), ReadError> {
+        let text = self.chunks.text();
+        let is_bracketed = |&index: &usize| {
+            let (before, rest) = text.split_at(self.offsets[index]);
+            before.ends_with(b"(") && rest.get(self.cells[index].len()) == Some(&b')')
+        };
+        let bracketed: Vec<_> = (0..self.cells.len()).filter(is_bracketed).collect();
+        match bracketed[..] {
+            [first, ..] if bracketed.len() < self.cells.len() => Err(self.chunks.fault(
+                self.offsets[first],
+                "has a number in brackets, unlike others; if it is negative, save it with a minus sign",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Refuses integers that a spreadsheet has cut to 6 digits and an exponent, or to 15 digits and zeros.

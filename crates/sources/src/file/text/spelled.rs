@@ -51,8 +51,7 @@ impl Spelled {
     fn gather(&mut self) -> Result<(), ReadError> {
         let text = self.chunks.text();
         if let Split::Table(_) = self.split {
-            let cut = self.split.cut(self.chunks.with_slack(), &mut self.cells);
-            cut.map_err(|(offset, complaint)| self.chunks.fault(offset, complaint))?;
+            self.chunks.cut(self.split, &mut self.cells)?;
         } else {
             self.cells = Cells::one(0..text.len());
         }

@@ -43,7 +43,7 @@ fn open_text(
     options: &Options,
     size: usize,
 ) -> Result<(Form, Feed, Vec<String>), ReadError> {
-    let mut chunks = Chunks::new(reader)?;
+    let mut chunks = Chunks::new(reader, options)?;
     let layout = Layout::of(&chunks, options)?;
     chunks.start_at(layout.start);
     let Sample { cells, offsets, .. } = Sample::of(&chunks, &layout)?;
@@ -68,12 +68,18 @@ fn open_text(
         Form::Bits => Form::Integers,
         form => form,
     };
-    Ok((form, Feed::Text { chunks, split: layout.split, form }, layout.details))
+    Ok((form, Feed::Text { chunks, split: layout.split, form, odd_digit: None }, layout.details))
 }
 
 enum Feed {
     Raw(Box<dyn Read + Send>),
-    Text { chunks: Chunks, split: Split, form: Form },
+    Text {
+        chunks: Chunks,
+        split: Split,
+        form: Form,
+        /// The first hex digit of a pair that the end of a chunk has parted.
+        odd_digit: Option<u8>,
+    },
 }
 
 struct List {
@@ -96,7 +102,10 @@ impl List {
         let (stride, mut limbs) = (modulus.stride(), Vec::new());
         let mut put = |number: UBig| {
             if number >= *modulus.value() {
-                return Err(format!("has {number:#x}, of {} bits, which is not below {modulus}", number.bit_len()));
+                let digits = format!("{number:#x}");
+                let digits =
+                    if number.bit_len() > Modulus::WIDEST as usize { shown(digits.as_bytes()) } else { digits };
+                return Err(format!("has {digits}, of {} bits, which is not below {modulus}", number.bit_len()));
             }
             let end = limbs.len() + stride;
             limbs.extend(number.to_le_bytes());
@@ -114,14 +123,19 @@ impl List {
                 }
                 (*bytes, *has_ended) = (block[filled - filled % *size..filled].to_vec(), filled < block.len());
             }
-            Feed::Text { chunks, split, form } => {
+            Feed::Text { chunks, split, form, odd_digit } => {
                 chunks.advance()?;
                 let mut cells = Cells::default();
-                split.cut(chunks.with_slack(), &mut cells).map_err(|(at, complaint)| chunks.fault(at, complaint))?;
+                let cut = if *form == Form::Hex { Chunks::cut } else { Chunks::cut_numbers };
+                cut(chunks, *split, &mut cells)?;
                 for cell in cells.iter() {
                     let text = &chunks.text()[cell.clone()];
                     let taken = if *form == Form::Hex {
-                        hex_bytes(text).and_then(|more| {
+                        let mut digits = [odd_digit.take().as_slice(), text].concat();
+                        if chunks.may_go_on(cell.end) && digits.len() % 2 == 1 {
+                            *odd_digit = digits.pop();
+                        }
+                        hex_bytes(&digits).and_then(|more| {
                             bytes.extend(more);
                             let whole: Vec<_> = bytes.drain(..bytes.len() / *size * *size).collect();
                             whole.chunks(*size).try_for_each(|number| put(spelled(number)))
@@ -132,6 +146,9 @@ impl List {
                     taken.map_err(|complaint| chunks.fault(cell.start, complaint))?;
                 }
                 *has_ended = chunks.is_last();
+                if *has_ended && odd_digit.is_some() {
+                    return Err(chunks.fault(0, "ends the hex digits with half a byte left over"));
+                }
             }
         }
         if *has_ended && !bytes.is_empty() {
