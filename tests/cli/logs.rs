@@ -105,6 +105,8 @@ fn summaries_alone_are_read() {
             "smallcrush lcg full 10 R 1 1 fail"
         ]
     );
+    scratch.write("lcg.out", summary("SmallCrush", "lcg", 15, "  6  MaxOft  0.9995\n>10  RandomWalk1 R  eps\n"));
+    scratch.run("summarize lcg.out").exits(2).says("a row in its summary that cannot be read");
     scratch.write("rabbit.out", summary("Rabbit", "lcg", 38, ""));
     scratch.run("summarize rabbit.out").exits(2).says("logs of Rabbit are not read");
 }
@@ -128,6 +130,7 @@ fn practrand_logs_give_the_first_failure() {
         (row, 2, "mine.txt is cut short after 512 MiB"),
         ("  no anomalies in 180 test result(s)\n\nerror reading from file\n", 2, "cut short after 1 GiB"),
         ("  unreadable\n  ...and 179 test result(s) without anomalies\n\n", 2, "none in 512 MiB"),
+        (&format!("{row}\x1b[31m{}\x1b[0m\n\n", fail.trim()), 2, "a FAIL in a row that cannot be read"),
         (fail, 1, "  1 GiB"),
     ] {
         scratch.write("mine.txt", practrand(rows));

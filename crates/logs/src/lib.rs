@@ -13,6 +13,9 @@ use rngcrush_store::{Contents, JobKey, Origin, Record, StoreError};
 
 /// Both programs name themselves within this much of a log's start.
 const HEAD_BYTES: u64 = 1 << 20;
+/// A log is held in memory, and so are its runs. BigCrush prints about 100 kB a run.
+const MOST_BYTES: u64 = 256 << 20;
+const MOST_RUNS: usize = 100_000;
 
 /// Adds what `path` holds: a record, a log, or a folder with any of them.
 pub fn add(contents: &mut Contents, path: &Path) -> Result<(), StoreError> {
@@ -24,7 +27,7 @@ pub fn add(contents: &mut Contents, path: &Path) -> Result<(), StoreError> {
     }
     for file in others {
         match text_of_log(file).map_err(at(file))? {
-            Some(text) => read(&text, file, contents),
+            Some(text) => contents.merge(read(text, file)),
             // Among records, a `.log` is more likely a scheduler's than a run's that printed nothing.
             None if file == path || (records.is_empty() && has_extension(file, "log")) => contents.damaged.push(
                 format!("{} is neither a .json record nor a log of a Crush battery or of PractRand", file.display()),
@@ -62,29 +65,49 @@ fn list(path: &Path, files: &mut Vec<PathBuf>) -> Result<(), StoreError> {
     Ok(())
 }
 
-/// The whole text of a file that starts as a log does.
-fn text_of_log(path: &Path) -> io::Result<Option<String>> {
-    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(File::open(path)?);
+/// What a log says.
+struct Text {
+    /// The lines that say something, with single spaces.
+    lines: String,
+    ends_in_blank: bool,
+}
+
+/// The whole text of a file that starts as a log does, or why it is not read.
+fn text_of_log(path: &Path) -> io::Result<Option<Result<Text, String>>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
     let mut bytes = Vec::new();
     (&mut reader).take(HEAD_BYTES).read_to_end(&mut bytes)?;
     if !lines(&String::from_utf8_lossy(&bytes)).any(|line| practrand::is_sign(&line) || testu01::is_sign(&line)) {
         return Ok(None);
     }
-    reader.read_to_end(&mut bytes)?;
-    Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
+    // A pipe states no size.
+    if size > MOST_BYTES || bytes.len() + reader.take(MOST_BYTES).read_to_end(&mut bytes)? > MOST_BYTES as usize {
+        return Ok(Some(Err(format!("a log may have {} MiB; split it between runs", MOST_BYTES >> 20))));
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let ends_in_blank = ['\n', '\r'].into_iter().any(|end| text[text.trim_end().len()..].matches(end).count() > 1);
+    Ok(Some(Ok(Text { lines: lines(&text).map(|line| line + "\n").collect(), ends_in_blank })))
 }
 
-/// Adds each run in the `text` of the log at `path`.
-fn read(text: &str, path: &Path, contents: &mut Contents) {
-    let lines: Vec<_> = lines(text).collect();
-    let ends_in_blank = text[text.trim_end().len()..].matches('\n').count() > 1;
-    contents.records.extend(practrand::records(&lines, ends_in_blank, path));
-    for run in testu01::records(&lines, path) {
+/// Each run in the `text` of the log at `path`.
+fn read(text: Result<Text, String>, path: &Path) -> Contents {
+    let runs = text.and_then(|Text { lines, ends_in_blank }| {
+        let (practrand, testu01) = (practrand::records(&lines, ends_in_blank, path), testu01::records(&lines, path));
+        if practrand.len() + testu01.len() > MOST_RUNS {
+            return Err(format!("a log may have {MOST_RUNS} runs; split it"));
+        }
+        Ok(practrand.map(Ok).chain(testu01).collect())
+    });
+    let mut contents = Contents::default();
+    for run in runs.unwrap_or_else(|reason| vec![Err(reason)]) {
         match run {
             Ok(record) => contents.records.push(record),
             Err(reason) => contents.damaged.push(format!("{}: {reason}", path.display())),
         }
     }
+    contents
 }
 
 /// The lines that say something, with single spaces.
@@ -93,7 +116,9 @@ fn lines(text: &str) -> impl Iterator<Item = String> {
 }
 
 fn single_spaced(line: &str) -> String {
-    line.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut spaced: String = line.split_whitespace().flat_map(|word| [word, " "]).collect();
+    spaced.pop();
+    spaced
 }
 
 /// What a log says that it tested.

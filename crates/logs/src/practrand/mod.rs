@@ -23,14 +23,20 @@ pub(crate) fn is_sign(line: &str) -> bool {
 }
 
 /// A record for each run in a log.
-pub(crate) fn records(lines: &[String], ends_in_blank: bool, path: &Path) -> Vec<Record> {
-    let runs = lines.chunk_by(|_, next| !next.contains(BANNER)).filter(|run| run.iter().any(|line| is_sign(line)));
-    runs.enumerate().map(|(index, run)| record(run, ends_in_blank, path, index)).collect()
+pub(crate) fn records(mut lines: &str, ends_in_blank: bool, path: &Path) -> impl ExactSizeIterator<Item = Record> {
+    let mut runs = Vec::new();
+    while !lines.is_empty() {
+        let own = lines.split_inclusive('\n').enumerate().take_while(|(at, line)| *at == 0 || !line.contains(BANNER));
+        let (run, rest) = lines.split_at(own.map(|(_, line)| line.len()).sum());
+        runs.extend(run.lines().any(is_sign).then_some(run));
+        lines = rest;
+    }
+    runs.into_iter().enumerate().map(move |(index, run)| record(run, ends_in_blank, path, index))
 }
 
-fn record(lines: &[String], ends_in_blank: bool, path: &Path, index: usize) -> Record {
+fn record(lines: &str, ends_in_blank: bool, path: &Path, index: usize) -> Record {
     let mut transcript = Transcript::default();
-    let lines_and_end = lines.iter().map(String::as_str).chain(ends_in_blank.then_some(""));
+    let lines_and_end = lines.lines().chain(ends_in_blank.then_some(""));
     let mut checkpoints: Vec<_> = lines_and_end.filter_map(|line| transcript.push(line)).collect();
     let is_cut = transcript.is_within_checkpoint();
     // A FAIL that was printed stands, whatever came after it.
@@ -40,14 +46,16 @@ fn record(lines: &[String], ends_in_blank: bool, path: &Path, index: usize) -> R
         None => Tested::from_file_name(path),
     };
     let mut record = tested.record(NAME, NAME, path, index);
-    record.fingerprint =
-        record.job.seed.map_or_else(|| digest(lines.concat().as_bytes()), |seed| format!("seed {seed}"));
+    record.fingerprint = record.job.seed.map_or_else(|| digest(lines.as_bytes()), |seed| format!("seed {seed}"));
     record.notes.extend(transcript.setup());
     record.results = (0..).zip(&checkpoints).flat_map(|(index, checkpoint)| checkpoint.results(index, 0)).collect();
     let reached =
         checkpoints.last().map_or("before its first checkpoint".into(), |last| format!("after {}", size(last.bytes)));
     let ran_dry = transcript.remark().is_some_and(|remark| remark.starts_with("error"));
-    record.state = if checkpoints.iter().any(Checkpoint::failed) || !(is_cut || ran_dry || checkpoints.is_empty()) {
+    let failed = checkpoints.iter().any(Checkpoint::failed);
+    record.state = if !failed && lines.split(|c: char| !c.is_ascii_uppercase()).any(|word| word == "FAIL") {
+        State::Error(format!("{} has a FAIL in a row that cannot be read", path.display()))
+    } else if failed || !(is_cut || ran_dry || checkpoints.is_empty()) {
         State::Finished
     } else {
         let said = transcript.remark().filter(|_| !is_cut).map_or_else(String::new, |remark| format!(": {remark}"));

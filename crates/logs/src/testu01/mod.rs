@@ -18,8 +18,8 @@ pub(crate) fn is_sign(line: &str) -> bool {
 }
 
 /// A record for each run of a battery in a log, or why it has none.
-pub(crate) fn records(lines: &[String], path: &Path) -> Vec<Result<Record, String>> {
-    printouts(lines).iter().enumerate().map(|(index, printout)| record(printout, path, index)).collect()
+pub(crate) fn records(lines: &str, path: &Path) -> impl ExactSizeIterator<Item = Result<Record, String>> {
+    printouts(lines).into_iter().enumerate().map(|(index, printout)| record(&printout, path, index))
 }
 
 fn record(printout: &Printout, path: &Path, index: usize) -> Result<Record, String> {

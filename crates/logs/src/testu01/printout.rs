@@ -50,10 +50,10 @@ pub(super) fn battery_in(line: &str) -> Option<&str> {
     ["SmallCrush", "Crush", "BigCrush", "Rabbit", "Alphabit", "pseudoDIEHARD"].contains(&name).then_some(name)
 }
 
-pub(super) fn printouts(lines: &[String]) -> Vec<Printout<'_>> {
+pub(super) fn printouts(lines: &str) -> Vec<Printout<'_>> {
     let (mut printouts, mut test, mut seed) = (Vec::<Printout>::new(), Test::default(), None);
     let mut previous = "";
-    for line in lines {
+    for line in lines.lines() {
         let open = printouts.last_mut().filter(|last| last.summary.as_ref().is_none_or(|summary| !summary.is_whole));
         if let Some(digits) = line.strip_prefix("==seed:") {
             seed = digits.trim().parse().ok();
@@ -121,9 +121,10 @@ impl<'a> Summary<'a> {
             self.is_whole = !self.rows.is_empty();
         } else if line == "Test p-value" {
             self.has_table = true;
-        } else if let Some((Ok(number), rest)) = line.split_once(' ').map(|(number, rest)| (number.parse(), rest))
-            && self.has_table
-        {
+        } else if self.has_table && !line.bytes().all(|byte| byte == b'-') {
+            // No test has the number 0, so a row that cannot be read is not lost.
+            let (number, rest) = line.split_once(' ').unwrap_or_default();
+            let number = number.parse().unwrap_or(0);
             let (label, p) = rest.split_at(rest.rfind(" 1 - ").or(rest.rfind(' ')).unwrap_or(0));
             self.rows.push((number, Printed { label, value: None, p: p_value(p, true) }));
         }

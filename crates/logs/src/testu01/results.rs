@@ -50,7 +50,7 @@ fn in_detail(tests: &[Test], battery: Battery) -> Vec<TestResult> {
                 Some(&Printed { value, p: Some(p), .. }) => {
                     Statistic::new(name, value.unwrap_or(f64::NAN), p, Tails::Both).corrected(
                         value
-                            .filter(|&value| is_possible(name, value))
+                            .filter(|&value| is_possible(family, name, value))
                             .and_then(|value| family.corrected(index, value)),
                     )
                 }
@@ -63,9 +63,11 @@ fn in_detail(tests: &[Test], battery: Battery) -> Vec<TestResult> {
     results
 }
 
-/// Keeps a damaged value from a law that has no place for it.
-fn is_possible(statistic: &str, value: f64) -> bool {
-    value >= 0.0 || ["correlation", "number of bits"].contains(&statistic)
+/// Keeps a damaged value from a law that has no place for it, or that would take for ever to sum up to it. No count
+/// exceeds the words that were read, and any other value that does fails under every law.
+fn is_possible(family: &dyn Family, statistic: &str, value: f64) -> bool {
+    let has_sign = ["correlation", "number of bits"].contains(&statistic);
+    (value >= 0.0 || has_sign) && value.abs() <= family.demand().words.cap() as f64
 }
 
 fn is_run_of(test: &Test, family: &dyn Family) -> bool {
