@@ -33,7 +33,8 @@ impl Lengths {
         let mut streams = BTreeMap::new();
         for record in records.iter().filter(|record| OPEN_ENDED.contains(&&*record.job.battery)) {
             let Some(start) = record.results.iter().map(|result| result.first_word).min() else { continue };
-            let length = |result: &TestResult| (result.first_word + result.words - start).saturating_mul(4);
+            let length =
+                |result: &TestResult| (result.first_word - start).saturating_add(result.words).saturating_mul(4);
             for (result, statistic) in record.statistics().filter(|(_, found)| found.outcome != Outcome::NotRun) {
                 let (failure, tested) = streams.entry((record.job.view, &record.fingerprint)).or_insert((None, 0));
                 *tested = length(result).max(*tested);

@@ -90,7 +90,7 @@ pub(super) fn dialog() -> Markup {
 /// The tests that stand out, and under a fold all the others that any source had in this battery.
 pub(super) fn views_against_tests(
     section: &Section,
-    all: &[Section],
+    battery_tests: &[&str],
     statistics: &[Runs],
     details: &mut Details,
 ) -> Markup {
@@ -126,7 +126,7 @@ pub(super) fn views_against_tests(
     };
     let stands_out =
         |test: &&str| source.findings.iter().any(|finding| finding.test == *test && finding.verdict != Verdict::Blip);
-    let (notable, others): (Vec<_>, Vec<_>) = tests(section, all).into_iter().partition(stands_out);
+    let (notable, others): (Vec<_>, Vec<_>) = tests(section, battery_tests).into_iter().partition(stands_out);
     html! {
         @if !notable.is_empty() { (table(&notable)) }
         @if !others.is_empty() {
@@ -138,13 +138,26 @@ pub(super) fn views_against_tests(
     }
 }
 
-/// The tests of the section's battery, in its order.
-fn tests<'a>(section: &'a Section, all: &'a [Section]) -> Vec<&'a str> {
-    let battery = &section.source.battery;
-    let peers = all.iter().filter(|peer| peer.source.battery == *battery && battery != "practrand");
-    let fullest = peers.filter_map(|peer| peer.records.iter().max_by_key(|record| record.results.len()));
+/// The tests that any source had in each battery. PractRand names only those that stand out, so it has none.
+pub(super) fn tests_by_battery<'a>(sections: &'a [Section]) -> HashMap<&'a str, Vec<&'a str>> {
+    let of_battery = |peers: &'a [Section]| {
+        let battery = &*peers[0].source.battery;
+        let fullest = peers.iter().filter_map(|peer| peer.records.iter().max_by_key(|record| record.results.len()));
+        let results = fullest.filter(|_| battery != "practrand").flat_map(|record| &record.results);
+        (battery, in_order(results.map(|result| &*result.test)))
+    };
+    sections.chunk_by(|a, b| a.source.battery == b.source.battery).map(of_battery).collect()
+}
+
+/// The section's own tests and its battery's.
+fn tests<'a>(section: &'a Section, battery_tests: &[&'a str]) -> Vec<&'a str> {
+    let own = section.records.iter().flat_map(|record| &record.results).map(|result| &*result.test);
+    in_order(own.chain(battery_tests.iter().copied()))
+}
+
+/// Each test once, in the battery's order.
+fn in_order<'a>(tests: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = BTreeSet::new();
-    let tests = section.records.iter().chain(fullest).flat_map(|record| &record.results).map(|result| &*result.test);
     let mut tests: Vec<_> = tests.filter(|test| seen.insert(*test)).collect();
     tests.sort_by_key(|test| test.parse::<u32>().ok());
     tests

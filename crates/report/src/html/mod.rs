@@ -58,6 +58,7 @@ impl Page<'_> {
     pub fn render(&self) -> String {
         let sections = self.sections();
         let mut details = grid::Details::new(self);
+        let tests = grid::tests_by_battery(&sections);
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -86,7 +87,7 @@ impl Page<'_> {
                     }
                     noscript { p { "Cells open only with JavaScript." } }
                     @for section in by_generator(&sections).into_iter().flatten() {
-                        (section.render(&sections, &mut details))
+                        (section.render(&tests[&*section.source.battery], &mut details))
                     }
                     (grid::dialog())
                     script #cells type="application/json" { (details.json()) }
@@ -196,7 +197,7 @@ impl Section<'_> {
         }
     }
 
-    fn render(&self, all: &[Section], details: &mut grid::Details) -> Markup {
+    fn render(&self, battery_tests: &[&str], details: &mut grid::Details) -> Markup {
         let (source, Mark(class, sign)) = (self.source, self.mark());
         let statistics = pool::statistics(self.records.clone());
         let unfinished = source.incomplete.iter().map(|(job, reason)| format!("{job}: {reason}"));
@@ -214,7 +215,7 @@ impl Section<'_> {
                         ul { @for line in unfinished { li { (line) } } }
                     }
                 }
-                (grid::views_against_tests(self, all, &statistics, details))
+                (grid::views_against_tests(self, battery_tests, &statistics, details))
                 // Checkpoints report bounds, or only what stands out, so their p-values are not meant to be uniform.
                 @if source.lengths.is_none() { (plots::distribution(&statistics)) }
             }
