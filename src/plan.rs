@@ -14,6 +14,8 @@ use crate::{Battery, Error, Job, Subject, machine, seeds};
 
 /// What a thread takes beyond its test's tables: stack, generator and read buffers.
 const THREAD_OVERHEAD: u64 = 48 << 20;
+/// A campaign's jobs, and then their records, are all held in memory.
+const MOST_JOBS: usize = 1_000_000;
 
 /// Which streams of each subject to test, and how. No p-value depends on anything but the views, seeds and skip.
 #[derive(Clone, Debug, Default)]
@@ -142,7 +144,8 @@ fn cross(battery: &Battery, subjects: Vec<Subject>, campaign: &Campaign) -> Resu
     }
     let seeds = if campaign.seeds.is_empty() { &seeds::DEFAULT[..] } else { &campaign.seeds };
     let seeds = distinct(seeds.iter().copied().map(Some), |seed| *seed);
-    let mut jobs = Vec::new();
+    let seeds_of = |subject: &Subject| if subject.is_seeded() { &seeds[..] } else { &[None] };
+    let mut viewed = Vec::new();
     for subject in subjects {
         let is_of_unknown_width = matches!(*subject, Subject::Program { .. }) && subject.width().is_none();
         if is_of_unknown_width && campaign.views.is_empty() && battery.suite().default_views(Some(64)) != [View::Full] {
@@ -162,12 +165,18 @@ fn cross(battery: &Battery, subjects: Vec<Subject>, campaign: &Campaign) -> Resu
                 views[0]
             ));
         }
-        for view in views {
-            for &seed in if subject.is_seeded() { &seeds[..] } else { &[None] } {
-                subject.check(seed, view)?;
-                let (battery, subject) = (battery.clone(), subject.clone());
-                jobs.push(Job { battery, subject, view, seed, skip: campaign.skip, retest: None });
-            }
+        viewed.extend(views.into_iter().map(|view| (subject.clone(), view)));
+    }
+    let count = viewed.iter().map(|(subject, _)| seeds_of(subject).len()).sum();
+    if count > MOST_JOBS {
+        return usage(format!("these sources, views and seeds make {count} jobs, and a campaign may have {MOST_JOBS}"));
+    }
+    let mut jobs = Vec::with_capacity(count);
+    for (subject, view) in viewed {
+        for &seed in seeds_of(&subject) {
+            subject.check(seed, view)?;
+            let (battery, subject) = (battery.clone(), subject.clone());
+            jobs.push(Job { battery, subject, view, seed, skip: campaign.skip, retest: None });
         }
     }
     Ok(jobs)

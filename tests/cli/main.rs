@@ -6,6 +6,7 @@ mod emit;
 mod harness;
 mod hunt;
 mod input;
+mod limits;
 mod logs;
 mod nist;
 mod own_generators;

@@ -1,17 +1,20 @@
 //! Reading and writing one file.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error};
 
 use crate::FORMAT;
 
 /// A file that is being written has a name between these.
 const DRAFT_PREFIX: &str = ".rngcrush-";
 const DRAFT_SUFFIX: &str = ".part";
+
+/// A file is held in memory to be parsed. The plan of the largest campaign takes about a fifth of this.
+const MOST_BYTES: u64 = 1 << 30;
 
 /// Why a folder or a file in it could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -52,16 +55,23 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, format: impl Fn(&T) -> u32)
     struct Header {
         format: u32,
     }
-    let bytes = match fs::read(path) {
+    let damaged = |source| StoreError::Damaged { path: path.into(), source };
+    let file = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        bytes => bytes.map_err(at(path))?,
+        file => file.map_err(at(path))?,
     };
+    let size = file.metadata().map_err(at(path))?.len();
+    if size > MOST_BYTES {
+        return Err(damaged(Error::custom(format!("no record or plan has more than {} GiB", MOST_BYTES >> 30))));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MOST_BYTES).read_to_end(&mut bytes).map_err(at(path))?;
     // Checking the encoding once is quicker than string by string.
     let parsed = str::from_utf8(&bytes).map_or_else(|_| serde_json::from_slice(&bytes), serde_json::from_str);
     let header = || serde_json::from_slice(&bytes).map_or(FORMAT, |header: Header| header.format);
     match parsed.as_ref().map_or_else(|_| header(), format) {
         format if format > FORMAT => Err(StoreError::Newer { path: path.into(), format }),
-        _ => parsed.map(Some).map_err(|source| StoreError::Damaged { path: path.into(), source }),
+        _ => parsed.map(Some).map_err(damaged),
     }
 }
 
