@@ -159,11 +159,16 @@ impl Family for ClosePairs {
     fn corrected(&self, index: usize, value: f64) -> Option<PValue> {
         let (t, size) = (f64::from(self.t), self.reps * self.m);
         let compared = match jumps::NAMES[index] {
+            "mNP" => (self.m * (self.m - 1)) as f64 / 2.0,
             "mNP1" => (size * (self.m - 1)) as f64 / 2.0,
             "mNP2S" => (size * size) as f64 / 2.0,
             _ => return None,
         };
-        let ties = compared * t * t / (2.0 * t - 1.0) / f64::from(self.radius(self.m as f64));
+        let ties = compared * t * t / (2.0 * t - 1.0) / f64::from(self.radius(self.m as f64) >> self.r);
+        if jumps::NAMES[index] == "mNP" {
+            let is_fitted = (self.reps, self.m) == (10, 30) && (0.01..0.1).contains(&ties);
+            return is_fitted.then(|| jumps::second_level_with_ties(self.reps, value, ties));
+        }
         (ties > 0.01 && ties < size as f64 / 50.0).then(|| jumps::tail_with_ties(size, value, ties))
     }
 }

@@ -166,7 +166,13 @@ impl Family for ClosePairsBitMatch {
     /// for equal real numbers, which would be all but impossible.
     fn corrected(&self, _index: usize, value: f64) -> Option<PValue> {
         Some(if value < f64::from(EQUAL_POINTS) {
-            laws::discrete(self.none_reaches(value + 1.0), self.none_reaches(value).complement())
+            let (at_most, at_least) = (self.none_reaches(value + 1.0), self.none_reaches(value).complement());
+            // The median can hold most of the law, and TestU01's rule may then put its p-value near 1.
+            if at_most > PValue::HALF && at_least > PValue::HALF {
+                PValue::HALF
+            } else {
+                laws::discrete(at_most, at_least)
+            }
         } else {
             self.tail_of_repeats(1)
         })

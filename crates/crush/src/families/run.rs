@@ -1,8 +1,10 @@
-use fearless_simd::{Simd, prelude::*};
-use rngcrush_core::{Cuts, Piece, ReadError, Statistic, Stream};
-use rngcrush_math::dispatch;
+use std::ops::Sub;
 
-use crate::family::parameters;
+use fearless_simd::{Simd, prelude::*};
+use rngcrush_core::{Cuts, PValue, Piece, ReadError, Statistic, Stream};
+use rngcrush_math::{dispatch, laws};
+
+use crate::family::{parameters, with_corrections};
 use crate::goodness::chi_square_sum;
 use crate::reals::flags::{flags, load};
 use crate::{Demand, Family, Words};
@@ -12,6 +14,9 @@ use crate::{Demand, Family, Words};
 /// Counts the rising (or falling) runs of lengths 1 to 5, and of 6 or more, among `n` numbers; a tie continues a run.
 /// Adjacent runs are dependent, so the statistic is a quadratic form in the six counts. It is chi-square with six
 /// degrees of freedom when `n` is some thousands or more.
+///
+/// That law has no ties. With 17 bits left of a word they lengthen the runs enough to show in 10⁹ numbers, so the
+/// corrected law is the non-central one.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
     /// Replications.
@@ -44,6 +49,12 @@ const PRECISION: [&[f64]; LONGEST] = [
 /// These add up over stretches with no regard to where runs begin, and their second differences count the runs.
 type Windows = [u64; LONGEST + 1];
 
+/// The runs of each length, from the elements of [`Windows`].
+fn run_counts<T: Default + Sub<Output = T>>(windows: impl Fn(usize) -> T) -> [T; LONGEST] {
+    let longer_than = |j: usize| if j < LONGEST { windows(j) - windows(j + 1) } else { T::default() };
+    std::array::from_fn(|j| longer_than(j) - longer_than(j + 1))
+}
+
 impl Run {
     fn count(&self, stream: &mut Stream) -> Result<[u64; LONGEST], ReadError> {
         let windows = |words: &[u32], steps: &mut Vec<u64>| dispatch!(simd => self.windows(simd, words, steps));
@@ -56,9 +67,7 @@ impl Run {
         let cuts = Cuts::samples(self.n - LONGEST as u64, 1).overlapping(LONGEST);
         let (states, _) = stream.pieces(cuts, Default::default, work)?;
         let tail = windows(stream.read(LONGEST)?, &mut Vec::new());
-        let sum = |j: usize| tail[j] + states.iter().map(|(sums, _)| sums[j]).sum::<u64>();
-        let longer_than = |j: usize| if j < LONGEST { sum(j) - sum(j + 1) } else { 0 };
-        Ok(std::array::from_fn(|j| longer_than(j) - longer_than(j + 1)))
+        Ok(run_counts(|j| tail[j] + states.iter().map(|(sums, _)| sums[j]).sum::<u64>()))
     }
 
     /// Bit i of `steps` says that word i + 1 continues the run of word i.
@@ -90,9 +99,16 @@ impl Run {
         windows
     }
 
-    fn value(&self, counts: &[u64]) -> f64 {
+    /// The mean counts, ties included. Of M values, j lie in one run with chance C(M + j − 1, j) / Mʲ.
+    fn means_with_ties(&self) -> [f64; LONGEST] {
+        let step = (f64::from(self.r) - 32.0).exp2();
+        let windows = |j: usize| (0..=j).map(|i| (1.0 + i as f64 * step) / (i + 1) as f64).product::<f64>();
+        run_counts(|j| self.n as f64 * windows(j))
+    }
+
+    fn value(&self, counts: [f64; LONGEST]) -> f64 {
         let n = self.n as f64;
-        let excess = |i: usize| counts[i] as f64 - n * MEANS[i];
+        let excess = |i: usize| counts[i] - n * MEANS[i];
         let term = |i: usize, j: usize| PRECISION[i.min(j)][i.abs_diff(j)] * excess(i) * excess(j);
         (0..LONGEST).flat_map(|i| (0..LONGEST).map(move |j| term(i, j))).sum::<f64>() / (n - 6.0)
     }
@@ -117,9 +133,18 @@ impl Family for Run {
             return Ok(vec![Statistic::not_applicable(NAME, "n must be at least 600")]);
         }
         let replications = (0..self.reps).map(|_| self.count(stream)).collect::<Result<Vec<_>, _>>()?;
-        let values: Vec<f64> = replications.iter().map(|counts| self.value(counts)).collect();
+        let values: Vec<f64> = replications.iter().map(|counts| self.value(counts.map(|count| count as f64))).collect();
         let counts = replications.last().map_or_else(Vec::new, |counts| counts.to_vec());
-        Ok(vec![chi_square_sum(NAME, &values, LONGEST as u64).with_counts(counts)])
+        Ok(with_corrections(self, [chi_square_sum(NAME, &values, LONGEST as u64).with_counts(counts)]))
+    }
+
+    /// Ties add the statistic of their mean counts. A multiple of a chi-square with the same mean and variance stands
+    /// for the non-central law (Patnaik, 1949), which is close while that shift is small beside the degrees of freedom.
+    fn corrected(&self, _index: usize, value: f64) -> Option<PValue> {
+        let (reps, shift) = (self.reps as f64, self.value(self.means_with_ties()));
+        let mean = LONGEST as f64 + shift;
+        let scale = (mean + shift) / mean;
+        (shift > 0.01).then(|| laws::chi_square(reps * mean / scale, value / scale))
     }
 }
 

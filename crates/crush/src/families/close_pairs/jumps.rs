@@ -78,3 +78,13 @@ pub fn tail_with_ties(size: u64, statistic: f64, ties: f64) -> PValue {
     }
     if upper < lower { PValue::new(upper) } else { PValue::new(lower).complement() }
 }
+
+/// P(A² ≥ `statistic`) for the p-values of `reps` replications, each with this mean number of `ties`.
+///
+/// Ties lower those p-values, which stretches all but the smallest A². The two constants are fitted, to 150,000
+/// simulations of Crush's test 18: 10 replications of 30 gaps, with 0.07 ties.
+pub fn second_level_with_ties(reps: u64, statistic: f64, ties: f64) -> PValue {
+    const PIVOT: f64 = 0.28;
+    const STRETCH_A_TIE: f64 = 1.6;
+    laws::anderson_darling(reps, statistic.min(PIVOT + (statistic - PIVOT) / (1.0 + STRETCH_A_TIE * ties)))
+}
