@@ -11,6 +11,8 @@ pub mod families;
 mod family;
 pub mod goodness;
 mod reals;
+mod reduced;
 
 pub use batteries::{BIG_CRUSH, BitBattery, BitTest, CRUSH, SMALL_CRUSH};
 pub use family::{Demand, Family, Parameters, Words};
+pub use reduced::MOST_REDUCED;

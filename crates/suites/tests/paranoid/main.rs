@@ -2,6 +2,7 @@
 
 mod checks;
 mod distinguishers;
+mod faults;
 mod reference;
 
 use rngcrush_core::testing::good_word;
