@@ -16,6 +16,7 @@
 //! ```
 
 pub mod batteries;
+pub mod calibrate;
 mod error;
 mod job;
 mod machine;

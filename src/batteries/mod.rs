@@ -9,6 +9,7 @@ mod nist;
 mod paranoid;
 pub(crate) mod plain_faults;
 mod practrand;
+mod reduced_crush;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -21,6 +22,7 @@ pub use hunt::Hunt;
 pub use nist::Nist;
 pub use paranoid::Paranoid;
 pub use practrand::PractRand;
+pub use reduced_crush::ReducedCrush;
 use rngcrush_core::View;
 pub use rngcrush_crush::BitBattery;
 use rngcrush_report::About;
@@ -47,6 +49,8 @@ pub enum Battery {
     PractRand(PractRand),
     /// Our own open-ended battery.
     Hunt(Hunt),
+    /// A scale model of Crush or BigCrush.
+    ReducedCrush(ReducedCrush),
 }
 
 impl Battery {
@@ -69,6 +73,7 @@ impl Battery {
             Self::Health(health) => health,
             Self::PractRand(practrand) => practrand,
             Self::Hunt(hunt) => hunt,
+            Self::ReducedCrush(reduced) => reduced,
         }
     }
 }

@@ -14,6 +14,7 @@ macro_rules! eprintln {
 }
 
 mod bit_string;
+mod calibrate;
 mod campaign;
 mod crush;
 mod emit;
@@ -108,6 +109,9 @@ enum Command {
     #[command(after_help = "Example:\n  rngcrush reproduce xorshift-linearity --parallel\n\n\
         Exit status: 0 if it agrees with the paper, 1 if not, and 2 if work is incomplete.")]
     Reproduce(reproduce::Arguments),
+    /// Runs a battery many times on a cipher, and checks the laws of its p-values
+    #[command(after_help = calibrate::HELP)]
+    Calibrate(calibrate::Arguments),
     #[command(name = Engine::WORKER_COMMAND, hide = true)]
     Testu01Worker,
     #[command(name = rngcrush::plugin::WORKER_COMMAND, hide = true)]
@@ -133,6 +137,7 @@ fn run(command: Command) -> Status {
         Command::Summarize(arguments) => arguments.run(),
         Command::Report(arguments) => arguments.run(),
         Command::Reproduce(arguments) => arguments.run(),
+        Command::Calibrate(arguments) => arguments.run(),
         Command::PluginWorker => Ok(rngcrush::plugin::serve().map(|()| ExitCode::SUCCESS)?),
         Command::Testu01Worker => Ok(Engine::serve().map(|()| ExitCode::SUCCESS)?),
     }

@@ -1,6 +1,7 @@
 //! The real binary, as users run it.
 
 mod bit_string;
+mod calibrate;
 mod campaign;
 mod emit;
 mod harness;
