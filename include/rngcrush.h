@@ -14,31 +14,35 @@
 
 #define RNGCRUSH_INTERFACE_VERSION 1
 
+#ifdef _WIN32
+#define RNGCRUSH_EXPORT __declspec(dllexport)
+#else
+#define RNGCRUSH_EXPORT __attribute__((visibility("default")))
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
-#pragma GCC visibility push(default)
 
 /* Returns RNGCRUSH_INTERFACE_VERSION. */
-uint32_t rngcrush_interface_version(void);
+RNGCRUSH_EXPORT uint32_t rngcrush_interface_version(void);
 
 /* The bits in an output, from 1 to 64. */
-uint32_t rngcrush_width(void);
+RNGCRUSH_EXPORT uint32_t rngcrush_width(void);
 
 /* A new state, started from `seed`; NULL if there can be none. */
-void *rngcrush_seed(uint64_t seed);
+RNGCRUSH_EXPORT void *rngcrush_seed(uint64_t seed);
 
 /* Writes the next `count` outputs, one to an element, in its low bits. The other bits must be 0. */
-void rngcrush_fill(void *state, uint64_t *outputs, size_t count);
+RNGCRUSH_EXPORT void rngcrush_fill(void *state, uint64_t *outputs, size_t count);
 
 /* Optional: drops the next `count` outputs. Define it only if that is much faster than making them. Threads then make
  * their own stretches of the stream, and interleaving by jumps becomes possible. */
-void rngcrush_jump(void *state, uint64_t count);
+RNGCRUSH_EXPORT void rngcrush_jump(void *state, uint64_t count);
 
 /* Releases a state. */
-void rngcrush_free(void *state);
+RNGCRUSH_EXPORT void rngcrush_free(void *state);
 
-#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

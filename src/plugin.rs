@@ -5,7 +5,6 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex};
@@ -13,9 +12,10 @@ use std::time::{Duration, Instant};
 
 use rngcrush_core::{TestResult, View};
 use rngcrush_generators::speed::{self, Meter, Speeds};
-use rngcrush_sources::child::{Child, private_stdout};
+use rngcrush_sources::child::Child;
 use rngcrush_sources::digest::sha256;
 use rngcrush_sources::interleave::Interleave;
+use rngcrush_sources::os::{is_crash, private_stdout};
 use rngcrush_sources::plugin::Plugin;
 use rngcrush_store::{JobKey, Record, State};
 use serde::de::DeserializeOwned;
@@ -177,7 +177,7 @@ impl Worker {
             Ok(message) => Ok(message),
             Err(error) => {
                 let event = match self.child.wait(EXIT_PATIENCE) {
-                    Some(status) if status.signal().is_some() => format!("the plug-in crashed ({status})"),
+                    Some(status) if is_crash(status) => format!("the plug-in crashed ({status})"),
                     Some(status) => format!("the plug-in's process ended early ({status})"),
                     None => format!("the plug-in's worker cannot be understood: {error}"),
                 };

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -177,7 +176,8 @@ fn queue(name: &str, filters: &[&str]) -> Result<BTreeSet<usize>, Error> {
     let mut squeue = Command::new("squeue");
     squeue.args(["--me", "--all", "--noheader", "--array", "--format=%K", "--name", name]).args(filters);
     // Such variables hold the user's taste in listings, and would hide tasks from us.
-    for (variable, _) in std::env::vars_os().filter(|(variable, _)| variable.as_bytes().starts_with(b"SQUEUE_")) {
+    for (variable, _) in std::env::vars_os().filter(|(variable, _)| variable.as_encoded_bytes().starts_with(b"SQUEUE_"))
+    {
         squeue.env_remove(variable);
     }
     Ok(ask(&mut squeue, b"")?.lines().filter_map(|line| line.trim().parse().ok()).collect())
@@ -204,7 +204,8 @@ fn ranges(tasks: &BTreeSet<usize>) -> String {
 /// No text of the user's is in a directive, and `sbatch` reads none after the first command.
 fn script(directives: &[String], folder: &Path, command: &[OsString], tasks: usize) -> Vec<u8> {
     let quoted = |words: &[OsString]| {
-        shlex::bytes::try_join(words.iter().map(|word| word.as_bytes())).expect("arguments and paths have no NUL")
+        shlex::bytes::try_join(words.iter().map(|word| word.as_encoded_bytes()))
+            .expect("arguments and paths have no NUL")
     };
     let directives: String = directives.iter().map(|directive| format!("#SBATCH {directive}\n")).collect();
     // The task's flag goes first, since what follows `--` is not ours.

@@ -18,8 +18,17 @@ fn main() {
     println!("cargo::rustc-check-cfg=cfg(linked)");
     println!("cargo::rerun-if-env-changed=TESTU01_SRC");
     println!("cargo::rerun-if-changed=shim");
-    if let Some(source) = find_source() {
-        let headers = PathBuf::from(env::var_os("OUT_DIR").expect("set by cargo")).join("include");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("set by cargo"));
+    // The shim guards TestU01 with signals and resource limits.
+    let source = find_source().filter(|_| env::var_os("CARGO_CFG_UNIX").is_some());
+    #[cfg(feature = "bindgen")]
+    {
+        assert!(source.is_some(), "without TestU01 src/ffi.rs is not compiled, so it cannot be checked");
+        let bridge = bindgen::builder().header("shim/bridge.h").allowlist_file(".*bridge.h").prepend_enum_name(false);
+        bridge.generate().expect("the header is C").write_to_file(out.join("bridge.rs")).expect("OUT_DIR is writable");
+    }
+    if let Some(source) = source {
+        let headers = out.join("include");
         write_headers(&source, &headers);
         compile(&source, &headers);
         println!("cargo::rustc-cfg=linked");
@@ -29,6 +38,9 @@ fn main() {
 fn find_source() -> Option<PathBuf> {
     let holds_testu01 = |folder: &Path| folder.join("testu01/bbattery.c").is_file();
     if let Some(own) = env::var_os("TESTU01_SRC").filter(|path| !path.is_empty()) {
+        if own == "none" {
+            return None;
+        }
         let own = PathBuf::from(own);
         assert!(
             own.is_absolute() && holds_testu01(&own),
@@ -38,11 +50,13 @@ fn find_source() -> Option<PathBuf> {
         println!("cargo::rerun-if-changed={}", own.display());
         return Some(own);
     }
+    // Around a packaged crate, a folder of that name would be someone else's.
+    if !Path::new("../../scripts/vendor-testu01.sh").is_file() {
+        return None;
+    }
     // Cargo reruns a script every time if a watched path is missing, so watch the parent folder.
     let vendor = Path::new("../../vendor");
-    if vendor.is_dir() {
-        println!("cargo::rerun-if-changed={}", vendor.display());
-    }
+    println!("cargo::rerun-if-changed={}", vendor.display());
     Some(vendor.join("testu01")).filter(|folder| holds_testu01(folder))
 }
 

@@ -2,7 +2,11 @@
 
 use std::fmt;
 use std::hint::black_box;
+// Windows counts a thread's time in steps of 16 ms, far longer than a timing.
+#[cfg(windows)]
+use std::time::Instant as ThreadTime;
 
+#[cfg(not(windows))]
 use cpu_time::ThreadTime;
 use rngcrush_core::{BLOCK, Source, View};
 use rngcrush_math::memory::Buffer;

@@ -1,6 +1,5 @@
 //! `emit`.
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -28,19 +27,11 @@ pub struct Arguments {
     bytes: Option<ByteSize>,
 }
 
-/// Stdout without its line buffer, which would search every block for a newline and write it in two parts.
-fn raw_stdout() -> io::Result<File> {
-    #[cfg(unix)]
-    let owned = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
-    #[cfg(windows)]
-    let owned = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
-    owned.map(File::from)
-}
-
 impl Arguments {
     pub fn run(self) -> Status {
         let mut source = generators::find(&self.generator)?.open(self.seed, self.view)?;
-        let mut out = raw_stdout()?;
+        // Stdout's line buffer would search every block for a newline, and write it in two parts.
+        let mut out = rngcrush::sources::os::duplicate(io::stdout())?;
         if out.is_terminal() {
             return Err("emit writes raw bytes; send them to a file or a pipe".into());
         }

@@ -2,8 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
-use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
 use rngcrush_core::{ReadError, Source};
@@ -25,16 +23,6 @@ pub(crate) fn read_fully(reader: &mut (impl Read + ?Sized), bytes: &mut [u8]) ->
         }
     }
     Ok(filled)
-}
-
-/// Lets a writer run further ahead of its reader. Does nothing to what is not a pipe.
-pub fn enlarge_pipe(pipe: impl AsFd) {
-    #[cfg(target_os = "linux")]
-    // SAFETY: the descriptor is open, and this request takes an integer.
-    unsafe {
-        libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(&pipe.as_fd()), libc::F_SETPIPE_SZ, 1 << 20);
-    }
-    drop(pipe);
 }
 
 /// The bytes of a reader, read straight into the caller's words.
@@ -89,7 +77,7 @@ impl FileReader {
 impl Read for FileReader {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let wanted = self.bytes_left().min(bytes.len() as u64) as usize;
-        let count = self.file.read_at(&mut bytes[..wanted], self.position)?;
+        let count = crate::os::read_at(&self.file, &mut bytes[..wanted], self.position)?;
         if count == 0 && wanted > 0 {
             return Err(io::Error::other("the file became shorter while it was read"));
         }

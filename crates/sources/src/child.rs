@@ -1,27 +1,21 @@
 //! Child processes that cannot outlive this one, and whose last words are kept.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
 use std::process::{self, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use crate::os::Group;
+
 /// How much of a child's standard error is kept.
 const TAIL_BYTES: usize = 2000;
 const TAIL_LINES: usize = 10;
 
-/// Waits for its standard input to close, which the kernel sees to however we end, then kills its process group.
-const GUARD: &str = "trap '' HUP INT TERM; read line; kill -s KILL 0";
-
 /// A running program. It and the processes that it starts are killed when this is dropped, or this process ends.
-///
-/// It runs in a process group of its own, beside a guard. A parent-death signal would miss the program's children.
 pub struct Child {
     process: process::Child,
-    guard: process::Child,
+    _group: Group,
     tail: Arc<Mutex<Vec<u8>>>,
     listener: JoinHandle<()>,
 }
@@ -29,15 +23,11 @@ pub struct Child {
 impl Child {
     /// Starts `command`, and takes over its standard error.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        let mut guard = Command::new("/bin/sh");
-        guard.args(["-c", GUARD]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
-        let mut guard = guard.spawn().map_err(|error| io::Error::other(format!("/bin/sh: {error}")))?;
-        let spawned = command.stderr(Stdio::piped()).process_group(guard.id().cast_signed()).spawn();
-        let mut process = spawned.inspect_err(|_| drop(guard.wait()))?;
+        let (_group, mut process) = Group::spawn(command.stderr(Stdio::piped()))?;
         let (tail, stderr) = (Arc::default(), process.stderr.take().expect("stderr is piped"));
         let kept = Arc::clone(&tail);
         let listener = thread::spawn(move || keep_tail(stderr, &kept));
-        Ok(Self { process, guard, tail, listener })
+        Ok(Self { process, _group, tail, listener })
     }
 
     /// The program's standard input, if it is piped and not yet taken.
@@ -76,21 +66,10 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        // Waiting closes the guard's input, which sets it off. The program may have left the group, though.
-        let _ = self.guard.wait();
+        // The program may have left its group.
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
-}
-
-/// In a worker: takes standard output for itself, and sends whatever else prints there to standard error.
-pub fn private_stdout() -> io::Result<File> {
-    let private = io::stdout().as_fd().try_clone_to_owned()?;
-    // SAFETY: both descriptors are open, and stay so.
-    if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(private.into())
 }
 
 fn keep_tail(mut stderr: impl Read, tail: &Mutex<Vec<u8>>) {

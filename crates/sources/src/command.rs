@@ -3,19 +3,19 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsRawFd;
-use std::path::{Path, PathBuf};
-use std::process::{ChildStdout, Command, Stdio};
+use std::path::{Path, PathBuf, is_separator};
+use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use rngcrush_core::{ReadError, Source};
 
 use crate::Order;
-use crate::bytes::{broken, enlarge_pipe};
+use crate::bytes::broken;
 use crate::child::Child;
 use crate::digest::sha256;
 use crate::file::{Options, decode};
+use crate::os::PatientPipe;
 
 /// What stands for the seed in a command.
 const SEED: &str = "{seed}";
@@ -54,7 +54,7 @@ impl Program {
     /// Splits `line` into words, with a shell's quoting but none of its expansions, and finds the program. It counts as
     /// stalled when it writes nothing for as long as `patience`.
     pub fn new(line: &str, patience: Duration) -> Result<Self, String> {
-        let words = shlex::split(line).ok_or("the command has an unclosed quote")?;
+        let words = split(line, std::path::MAIN_SEPARATOR).ok_or("the command has an unclosed quote")?;
         let name = words.first().ok_or("the command is empty")?;
         let is_operator = |word: &str| ["|", "||", "&&", ";", "&", "<", ">", ">>", "2>", "2>&1"].contains(&word);
         if let Some(operator) = words.iter().find(|word| is_operator(word) && line.contains(&format!(" {word}"))) {
@@ -66,7 +66,7 @@ impl Program {
         let digests: String = program.clone().into_iter().chain(arguments()).filter_map(digest).collect();
         let sha256 = sha256(digests.as_bytes()).map_err(|error| error.to_string())?;
         // Other files may be ones that the program writes.
-        let script = arguments().next().filter(|_| !name.contains('/'));
+        let script = arguments().next().filter(|_| !name.contains(is_separator));
         let code = program.into_iter().chain(script).map(|path| (path.clone(), last_change(&path))).collect();
         Ok(Self { line: line.into(), words, patience, sha256, code, order: OnceLock::new() })
     }
@@ -113,15 +113,19 @@ impl Program {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::piped());
         let mut child = Child::spawn(&mut command).map_err(|error| broken(cannot_start(&words[0], error)))?;
-        let pipe = child.take_stdout().expect("stdout is piped");
-        enlarge_pipe(&pipe);
-        // SAFETY: the descriptor is open, and this request takes an integer.
-        unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) };
+        let pipe = PatientPipe::new(child.take_stdout().expect("stdout is piped"), self.patience);
         let output = Output { child, pipe, patience: self.patience, bytes: 0, ending: ending.clone() };
         let decoded = decode(Box::new(output), options, order).map_err(broken)?;
         self.order.get_or_init(|| decoded.order());
         Ok(decoded.source)
     }
+}
+
+/// A backslash quotes nothing where it is the `separator` of a path's parts.
+fn split(line: &str, separator: char) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so that stands in for it.
+    let words = shlex::split(&line.replace(separator, "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', &separator.to_string())).collect())
 }
 
 fn last_change(path: &Path) -> Option<SystemTime> {
@@ -130,7 +134,7 @@ fn last_change(path: &Path) -> Option<SystemTime> {
 
 fn locate(name: &str) -> Result<PathBuf, String> {
     which::which(name).map_err(|_| {
-        let cause = match (name.contains('/'), Path::new(name).is_file()) {
+        let cause = match (name.contains(is_separator), Path::new(name).is_file()) {
             (true, true) => "it is not executable".into(),
             (true, false) => "no such file".into(),
             (false, true) => format!("not found on the PATH; write ./{name} for the file in this folder"),
@@ -146,7 +150,7 @@ fn cannot_start(name: &str, cause: impl fmt::Display) -> String {
 
 struct Output {
     child: Child,
-    pipe: ChildStdout,
+    pipe: PatientPipe,
     patience: Duration,
     bytes: u64,
     ending: Ending,
@@ -154,32 +158,21 @@ struct Output {
 
 impl Read for Output {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.pipe.read(bytes) {
-                Ok(0) if !bytes.is_empty() => return self.end(),
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => self.wait()?,
-                read => return read.inspect(|&count| self.bytes += count as u64),
-            }
+        match self.pipe.read(bytes) {
+            Ok(0) if !bytes.is_empty() => self.end(),
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => Err(self.stalled()),
+            read => read.inspect(|&count| self.bytes += count as u64),
         }
     }
 }
 
 impl Output {
-    fn wait(&mut self) -> io::Result<()> {
-        let mut request = libc::pollfd { fd: self.pipe.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-        let milliseconds = self.patience.as_millis().try_into().unwrap_or(-1);
-        // SAFETY: the pointer is to one request, as the count says.
-        match unsafe { libc::poll(&mut request, 1, milliseconds) } {
-            0 => {
-                let event = format!(
-                    "the program stalled: after {} bytes it wrote nothing for {:?} (--timeout allows longer)",
-                    self.bytes, self.patience
-                );
-                Err(io::Error::other(self.child.explain(&event)))
-            }
-            ..0 => Err(io::Error::last_os_error()),
-            _ => Ok(()),
-        }
+    fn stalled(&self) -> io::Error {
+        let event = format!(
+            "the program stalled: after {} bytes it wrote nothing for {:?} (--timeout allows longer)",
+            self.bytes, self.patience
+        );
+        io::Error::other(self.child.explain(&event))
     }
 
     fn end(&mut self) -> io::Result<usize> {
@@ -191,5 +184,16 @@ impl Output {
         }
         self.ending.0.get_or_init(|| account);
         Ok(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backslashes_quote_unless_paths_have_them() {
+        assert_eq!(split(r"./my\ own 'a/b c'", '/').unwrap(), ["./my own", "a/b c"]);
+        assert_eq!(split(r#".\mine "C:\a b\" {seed}"#, '\\').unwrap(), [r".\mine", r"C:\a b\", "{seed}"]);
     }
 }

@@ -14,7 +14,8 @@ pub mod digest;
 pub mod file;
 pub mod interleave;
 mod numbers;
+pub mod os;
 pub mod plugin;
 
-pub use bytes::enlarge_pipe;
 pub use numbers::Order;
+pub use os::enlarge_pipe;

@@ -19,12 +19,29 @@ pub const INTERFACE_VERSION: u32 = 1;
 const SHORTEST_JUMP: u64 = 1 << 12;
 
 type Query = unsafe extern "C" fn() -> u32;
+type Seed = unsafe extern "C" fn(u64) -> *mut c_void;
+type Fill = unsafe extern "C" fn(*mut c_void, *mut u64, usize);
+type Jump = unsafe extern "C" fn(*mut c_void, u64);
+type Free = unsafe extern "C" fn(*mut c_void);
+
+/// Compiles only if these types are bindgen's, and the header declares nothing else.
+#[cfg(feature = "bindgen")]
+#[deny(dead_code)]
+mod header {
+    use super::*;
+
+    include!(concat!(env!("OUT_DIR"), "/header.rs"));
+
+    const _: () = assert!(RNGCRUSH_INTERFACE_VERSION == INTERFACE_VERSION);
+    const _: [Query; 2] = [rngcrush_interface_version, rngcrush_width];
+    const _: (Seed, Fill, Jump, Free) = (rngcrush_seed, rngcrush_fill, rngcrush_jump, rngcrush_free);
+}
 
 struct Functions {
-    seed: unsafe extern "C" fn(u64) -> *mut c_void,
-    fill: unsafe extern "C" fn(*mut c_void, *mut u64, usize),
-    jump: Option<unsafe extern "C" fn(*mut c_void, u64)>,
-    free: unsafe extern "C" fn(*mut c_void),
+    seed: Seed,
+    fill: Fill,
+    jump: Option<Jump>,
+    free: Free,
     /// Keeps the functions loaded.
     _library: Library,
 }

@@ -4,8 +4,6 @@
 #include "bbattery.h"
 #include "swrite.h"
 
-/* `code` in src/ffi.rs has the same numbers. */
-enum battery { SMALL_CRUSH, CRUSH, BIG_CRUSH, RABBIT, ALPHABIT };
 enum { MOST_TESTS = 200 };
 
 static const uint32_t *next, *end;
@@ -50,11 +48,11 @@ void rngcrush_battery(int battery, int test, double bits, int dry) {
     if (test >= 1 && test <= MOST_TESTS)
         repeats[test] = 1;
     switch (battery) {
-    case SMALL_CRUSH: bbattery_RepeatSmallCrush(gen, repeats); break;
-    case CRUSH: bbattery_RepeatCrush(gen, repeats); break;
-    case BIG_CRUSH: bbattery_RepeatBigCrush(gen, repeats); break;
-    case RABBIT: bbattery_RepeatRabbit(gen, bits, repeats); break;
-    case ALPHABIT: bbattery_RepeatAlphabit(gen, bits, 0, 32, repeats); break;
+    case RUN_SMALL_CRUSH: bbattery_RepeatSmallCrush(gen, repeats); break;
+    case RUN_CRUSH: bbattery_RepeatCrush(gen, repeats); break;
+    case RUN_BIG_CRUSH: bbattery_RepeatBigCrush(gen, repeats); break;
+    case RUN_RABBIT: bbattery_RepeatRabbit(gen, bits, repeats); break;
+    case RUN_ALPHABIT: bbattery_RepeatAlphabit(gen, bits, 0, 32, repeats); break;
     }
     report_battery();
 }
@@ -62,6 +60,6 @@ void rngcrush_battery(int battery, int test, double bits, int dry) {
 /* Runs the whole of Rabbit or Alphabit on a file that TestU01 reads itself. */
 void rngcrush_file_battery(int battery, const char *path, double bits) {
     start(0);
-    (battery == RABBIT ? bbattery_RabbitFile : bbattery_AlphabitFile)((char *)path, bits);
+    (battery == RUN_RABBIT ? bbattery_RabbitFile : bbattery_AlphabitFile)((char *)path, bits);
     report_battery();
 }

@@ -1,8 +1,7 @@
-//! The calls to and from the C shim; shim/shim.h declares both.
+//! The calls to and from the C shim; shim/bridge.h declares both.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_int, c_long};
-use std::os::unix::ffi::OsStrExt;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -37,7 +36,7 @@ pub fn words_read() -> u64 {
     DELIVERED.load(Ordering::Relaxed).saturating_sub(rngcrush_unread() as u64)
 }
 
-fn code(battery: Battery) -> (c_int, f64) {
+const fn code(battery: Battery) -> (c_int, f64) {
     match battery {
         Battery::SmallCrush => (0, 0.0),
         Battery::Crush => (1, 0.0),
@@ -66,7 +65,7 @@ pub fn perform(task: &Task, source: Box<dyn Source>) -> Reply {
             }
             Task::File { battery, path } => {
                 let (battery, bits) = code(*battery);
-                rngcrush_file_battery(battery, text(path.as_os_str().as_bytes()).as_ptr(), bits);
+                rngcrush_file_battery(battery, text(path.as_os_str().as_encoded_bytes()).as_ptr(), bits);
             }
         }
     }
@@ -91,12 +90,13 @@ fn probability(p: f64) -> Option<f64> {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn rngcrush_refill(words: &mut *const u32) -> usize {
+unsafe extern "C" fn rngcrush_refill(words: *mut *const u32) -> usize {
     with_session(|Session { source, block, .. }| {
         let count = source.fill(block).expect("the source holds");
         assert!(count > 0, "the source does not end");
         DELIVERED.fetch_add(count as u64, Ordering::Relaxed);
-        *words = block.as_ptr();
+        // SAFETY: the shim passes the address of its pointer.
+        unsafe { *words = block.as_ptr() };
         count
     })
 }
@@ -137,4 +137,33 @@ unsafe extern "C" fn rngcrush_warning(text: *const c_char) {
 unsafe extern "C" fn rngcrush_stop(kind: c_int, text: *const c_char) -> ! {
     // SAFETY: TestU01's errors are C strings.
     crate::server::stop(kind as u64, unsafe { CStr::from_ptr(text) }.to_bytes())
+}
+
+/// Compiles only if these types and numbers are bindgen's, and the header declares nothing else.
+#[cfg(feature = "bindgen")]
+#[deny(dead_code)]
+#[allow(non_camel_case_types, clashing_extern_declarations, reason = "bindgen marks no function as safe")]
+mod bridge {
+    use super::{Battery, code};
+    use crate::protocol::kind;
+
+    include!(concat!(env!("OUT_DIR"), "/bridge.rs"));
+
+    macro_rules! same_types {
+        ($($name:ident $arguments:tt),*) => {
+            $(let _ = [super::$name as unsafe extern "C" fn $arguments -> _, $name];)*
+        };
+    }
+
+    const _: () = {
+        same_types!(rngcrush_family(_, _, _), rngcrush_battery(_, _, _, _), rngcrush_file_battery(_, _, _));
+        same_types!(rngcrush_guard(_, _), rngcrush_unguard(), rngcrush_unread());
+        same_types!(rngcrush_refill(_), rngcrush_begin(_, _, _), rngcrush_count(_, _), rngcrush_statistic(_, _, _));
+        same_types!(rngcrush_battery_p(_), rngcrush_warning(_), rngcrush_stop(_, _));
+        assert!(kind::ABORTED == STOP_ABORT as u64 && kind::EXITED == STOP_EXIT as u64);
+        assert!(kind::OUT_OF_TIME == STOP_TIME as u64 && kind::TOO_MANY_PAIRS == STOP_PAIRS as u64);
+        assert!(code(Battery::SmallCrush).0 == RUN_SMALL_CRUSH as i32 && code(Battery::Crush).0 == RUN_CRUSH as i32);
+        assert!(code(Battery::BigCrush).0 == RUN_BIG_CRUSH as i32 && code(Battery::Rabbit(0)).0 == RUN_RABBIT as i32);
+        assert!(code(Battery::Alphabit(0)).0 == RUN_ALPHABIT as i32);
+    };
 }

@@ -7,6 +7,7 @@
 #![cfg_attr(not(linked), allow(dead_code, unused_variables))]
 
 mod call;
+mod channel;
 #[cfg(linked)]
 mod ffi;
 mod findings;
@@ -25,14 +26,17 @@ pub const fn is_linked() -> bool {
     cfg!(linked)
 }
 
+const HOW_TO_LINK: &str = if cfg!(unix) {
+    "run scripts/vendor-testu01.sh in a checkout (or set TESTU01_SRC to a copy of its source), then build or install again"
+} else {
+    "that engine needs a Unix system, such as WSL, while the native one runs here"
+};
+
 /// Why TestU01 gave no result. None of these says anything about the words.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The worker was built without TestU01.
-    #[error(
-        "this build does not contain TestU01; run scripts/vendor-testu01.sh (or set TESTU01_SRC to a copy of its \
-         source), then cargo build --release"
-    )]
+    #[error("this build does not contain TestU01; {HOW_TO_LINK}")]
     NotLinked,
     /// The input ended or broke.
     #[error(transparent)]

@@ -78,7 +78,7 @@ pub struct Reply {
     pub warning: Option<String>,
 }
 
-/// The kinds of [`Header`]. The first four are `enum stop` in shim/shim.h; their body is text.
+/// The kinds of [`Header`]. The first four are `enum stop` in shim/bridge.h; their body is text.
 pub mod kind {
     pub const ABORTED: u64 = 0;
     pub const EXITED: u64 = 1;

@@ -1,23 +1,21 @@
 //! The child's side.
 
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::sync::OnceLock;
 
 use cpu_time::ProcessTime;
 use rngcrush_core::{ReadError, Source};
 use rngcrush_crush::Family;
 
+use crate::channel::{self, Channel};
 use crate::protocol::{Header, Request, Task, kind, receive_body, send_body};
 use crate::{Call, Error};
 
-static PARENT: OnceLock<UnixStream> = OnceLock::new();
+static PARENT: OnceLock<Channel> = OnceLock::new();
 
 /// Does one task for the [`Worker`](crate::Worker) that started this process. The process should then exit.
 pub fn serve() -> io::Result<()> {
-    let stdin = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    stdin.local_addr().map_err(|_| io::Error::other("the TestU01 worker is started by rngcrush, not by hand"))?;
+    let stdin = channel::inherited()?;
     let parent = PARENT.get_or_init(|| stdin);
     let mut body = Vec::new();
     receive_body(parent, &mut body)?;
@@ -48,7 +46,7 @@ pub fn time_in_process(family: &dyn Family, source: Box<dyn Source>) -> Result<f
     Err(Error::NotLinked)
 }
 
-fn finish(parent: &UnixStream, kind: u64, words: u64, body: &[u8]) -> io::Result<()> {
+fn finish(parent: &Channel, kind: u64, words: u64, body: &[u8]) -> io::Result<()> {
     let cpu_nanoseconds = ProcessTime::now().as_duration().as_nanos() as u64;
     Header { kind, words, cpu_nanoseconds }.send(parent)?;
     send_body(parent, body)
@@ -68,7 +66,7 @@ fn exit_now(status: i32) -> ! {
 }
 
 struct FromParent {
-    parent: &'static UnixStream,
+    parent: &'static Channel,
     body: Vec<u8>,
 }
 

@@ -2,14 +2,13 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use rngcrush_core::{ReadError, Statistic, Stream};
 use rngcrush_crush::{Family, Words};
 
+use crate::channel::{self, Channel};
 use crate::protocol::{Header, Reply, Request, Task, kind, receive_body, send_body};
 use crate::{Battery, Call, Error, findings};
 
@@ -130,9 +129,9 @@ impl Worker {
 
     fn start(&self, request: &Request) -> Result<Process, Error> {
         let start = || -> io::Result<_> {
-            let (channel, theirs) = UnixStream::pair()?;
+            let (channel, theirs) = channel::pair()?;
             let mut command = Command::new(&self.program);
-            let child = command.args(&self.arguments).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).spawn()?;
+            let child = command.args(&self.arguments).stdin(theirs).stdout(Stdio::null()).spawn()?;
             let process = Process { child, channel };
             process.send(&serde_json::to_vec(request)?);
             Ok(process)
@@ -168,7 +167,7 @@ fn checked(reply: Reply, call: Call) -> Result<Reply, Error> {
 /// A child, which is killed when this is dropped.
 struct Process {
     child: Child,
-    channel: UnixStream,
+    channel: Channel,
 }
 
 impl Process {

@@ -9,7 +9,6 @@ mod text;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
@@ -19,8 +18,9 @@ pub use options::{BitRange, Endian, Form, Options};
 use rngcrush_core::{BLOCK, ReadError, Source};
 
 pub use crate::Order;
-use crate::bytes::{FileReader, Words, enlarge_pipe, read_fully};
+use crate::bytes::{FileReader, Words, read_fully};
 use crate::digest::Hashed;
+use crate::os::{duplicate, enlarge_pipe};
 
 /// A pipe is hashed only this far: hashing is slower than the pipe, and an endless stream has no hash.
 const LONGEST_HASHED_PIPE: u64 = 128 << 20;
@@ -90,7 +90,7 @@ impl Input {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
         let open = || -> Result<_, Box<dyn std::error::Error>> {
-            let file = if is_stdin { io::stdin().as_fd().try_clone_to_owned()?.into() } else { File::open(path)? };
+            let file = if is_stdin { duplicate(io::stdin())? } else { File::open(path)? };
             let version = version(&file)?;
             // Files of the kernel's own, as in /proc, claim to be empty.
             if is_stdin || !file.metadata()?.is_file() || version.0 == 0 {
