@@ -14,6 +14,23 @@
 //! assert!(Summary::new(&plan.run(&|_| ())?).failed());
 //! # Ok::<(), rngcrush::Error>(())
 //! ```
+//!
+//! | to | see |
+//! |---|---|
+//! | test a closure, a `rand_core` generator or a file | [`Subject::from_fn`], [`Subject::from_rng`], [`Subject::file`] |
+//! | read single results, follow progress, or resume | [`Plan::run`] |
+//! | choose a battery | [`batteries`] |
+//! | check this build on this machine | [`selftest`] |
+//!
+//! In a unit test, one call of a [`check`] will do:
+//!
+//! ```
+//! use rngcrush::check::Check;
+//! use rngcrush::sources::adapters::rand_core::SeedableRng;
+//!
+//! Check::UNIT_TEST.rng(&mut rand_pcg::Pcg64::seed_from_u64(1)).assert_passed();
+//! assert!(!Check::UNIT_TEST.slice(&b"not random".repeat(1000)).passed());
+//! ```
 
 pub mod batteries;
 pub mod calibrate;
@@ -26,6 +43,7 @@ pub mod repeat;
 pub mod reproduce;
 mod schedule;
 pub mod seeds;
+pub mod selftest;
 mod settle;
 pub mod slurm;
 mod subject;

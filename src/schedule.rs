@@ -45,6 +45,32 @@ impl Plan {
     /// Runs every job, telling `tell` of progress, and gives the records in the plan's order.
     ///
     /// A job that goes wrong says so in its record, and the others go on. Only the results folder can stop them all.
+    ///
+    /// ```
+    /// use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    ///
+    /// use rngcrush::batteries::{Crush, Size};
+    /// use rngcrush::{Campaign, Event, Outcome, Plan, Subject, View};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let results = Some(folder.path().into());
+    /// let campaign = Campaign { views: vec![View::Lsb], seeds: vec![1, 2], results, ..Campaign::default() };
+    /// let matrix_rank = Crush::new(Size::Small).only(&[8])?;
+    /// let plan = Plan::new(matrix_rank.into(), vec![Subject::generator("xorshift32")?], campaign)?;
+    /// for record in plan.run(&|_| ())?.records {
+    ///     assert_eq!(record.results[0].statistics[0].outcome, Outcome::Fail);
+    /// }
+    ///
+    /// // A second run finds the records in the results folder.
+    /// let reused = AtomicUsize::new(0);
+    /// plan.run(&|event| {
+    ///     if let Event::Reused(_) = event {
+    ///         reused.fetch_add(1, Relaxed);
+    ///     }
+    /// })?;
+    /// assert_eq!(reused.into_inner(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn run(&self, tell: &(dyn Fn(Event) + Sync)) -> Result<Contents, Error> {
         let folder = self.campaign.results.as_deref().map(Folder::create).transpose()?;
         if let Some(folder) = folder.as_ref().filter(|_| self.promised.len() > 1) {

@@ -78,6 +78,21 @@ impl Subject {
     }
 
     /// A file, or standard input for `-`, for a battery that reads bits in this `order`.
+    ///
+    /// ```
+    /// use rngcrush::batteries::Nist;
+    /// use rngcrush::sources::file::Options;
+    /// use rngcrush::{Battery, Campaign, Plan, Subject, Summary};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("bits.txt");
+    /// std::fs::write(&path, "0110".repeat(1000))?;
+    /// let battery = Battery::from(Nist::default());
+    /// let file = Subject::file(&path, Options::default(), battery.suite().order())?;
+    /// let results = Plan::new(battery, vec![file], Campaign::default())?.run(&|_| ())?;
+    /// assert!(Summary::new(&results).failed());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn file(path: &Path, options: Options, order: Order) -> Result<Self, Error> {
         let input = Input::open(path, &options, order)?;
         Ok(Self::File { name: input.name().into(), input, options })
@@ -96,6 +111,23 @@ impl Subject {
     }
 
     /// A generator with outputs of `width` bits. From each seed, `start` makes a closure that gives the next output.
+    ///
+    /// ```
+    /// use rngcrush::batteries::Hunt;
+    /// use rngcrush::{Campaign, Plan, Standing, Subject, Summary};
+    ///
+    /// let lcg = Subject::from_fn("lcg69069", 32, |seed| {
+    ///     let mut state = seed as u32;
+    ///     move || {
+    ///         state = state.wrapping_mul(69069).wrapping_add(1);
+    ///         state.into()
+    ///     }
+    /// })?;
+    /// let hunt = Hunt::default().with_max_bytes(1 << 20)?;
+    /// let results = Plan::new(hunt.into(), vec![lcg], Campaign::default())?.run(&|_| ())?;
+    /// assert_eq!(Summary::new(&results).sources[0].standing(), Standing::Systematic);
+    /// # Ok::<(), rngcrush::Error>(())
+    /// ```
     pub fn from_fn<F: FnMut() -> u64 + Send + 'static>(
         name: &str,
         width: u32,
@@ -109,6 +141,18 @@ impl Subject {
 
     /// A `rand_core` generator, which `start` makes from each seed; `SeedableRng::seed_from_u64` will do. `width` is
     /// the generator's own: 32 to call `next_u32`, or 64 to call `next_u64`.
+    ///
+    /// ```
+    /// use rngcrush::batteries::{BitBattery, BitString, describe};
+    /// use rngcrush::sources::adapters::rand_core::SeedableRng;
+    /// use rngcrush::{Campaign, Plan, Subject, Summary, report};
+    ///
+    /// let pcg = Subject::from_rng("pcg", 64, rand_pcg::Pcg64::seed_from_u64)?;
+    /// let alphabit = BitString::new(BitBattery::Alphabit).with_length(1 << 20)?;
+    /// let summary = Summary::new(&Plan::new(alphabit.into(), vec![pcg], Campaign::default())?.run(&|_| ())?);
+    /// assert!(summary.is_complete() && !summary.failed(), "{}", report::text::summary(&summary, &describe));
+    /// # Ok::<(), rngcrush::Error>(())
+    /// ```
     pub fn from_rng<R: rand_core::Rng + Send + 'static>(
         name: &str,
         width: u32,

@@ -13,6 +13,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("the generators store their outputs in the machine's byte order, which must be little-endian");
 
+pub mod answers;
 mod builtin;
 mod catalogue;
 mod engine;

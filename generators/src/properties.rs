@@ -5,7 +5,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use rngcrush_core::{BLOCK, View};
 use rngcrush_math::simd::for_each_level;
 
-use crate::testing::{SEED, read};
+use crate::answers::{SEED, read, stepped, views};
 use crate::{Entry, Jump, OpenError, catalogue, find};
 
 fn runner(cases: u32) -> TestRunner {
@@ -21,25 +21,6 @@ fn runner(cases: u32) -> TestRunner {
 
 fn repeatable() -> impl Iterator<Item = Entry> {
     catalogue().into_iter().filter(Entry::is_repeatable)
-}
-
-fn views(entry: &Entry) -> Vec<View> {
-    View::ALL.into_iter().filter(|view| view.fits(entry.width)).collect()
-}
-
-/// The first `count` words of a view, made one output at a time.
-fn stepped(entry: &Entry, seed: u64, view: View, count: usize) -> Vec<u32> {
-    let per_word = if view == View::Full { 1 } else { entry.width as usize / 32 };
-    let mut whole = vec![0; (count * per_word).next_multiple_of(16)];
-    entry.seeded(seed).unwrap().step_into(&mut whole);
-    let halves = whole.into_iter().skip(view.is_high().into()).step_by(per_word).take(count);
-    halves
-        .map(match view {
-            View::LsbBitrev | View::MsbBitrev => u32::reverse_bits,
-            View::LsbByterev | View::MsbByterev => u32::swap_bytes,
-            _ => std::convert::identity,
-        })
-        .collect()
 }
 
 /// Lengths of all sizes up to `most`, and beside powers of two.
@@ -71,20 +52,6 @@ fn reading_skipping_and_forking_follow_the_single_outputs() {
                     Ok(())
                 });
                 result.unwrap_or_else(|error| panic!("{} {view} at {level}: {error}", entry.name));
-            }
-        }
-    });
-}
-
-#[test]
-fn whole_blocks_follow_the_single_outputs() {
-    for_each_level(|level| {
-        for entry in repeatable().filter(|entry| entry.nanos_per_word < 5.0) {
-            for view in views(&entry) {
-                // The short read puts the later blocks astride the engine's batches.
-                let mut source = entry.open(SEED, view).unwrap();
-                let words = [BLOCK, 10, BLOCK, BLOCK].map(|count| read(&mut *source, count)).concat();
-                assert!(words == stepped(&entry, SEED, view, words.len()), "{} {view} at {level}", entry.name);
             }
         }
     });

@@ -1,15 +1,9 @@
 //! What the generators' own tests share.
 
-use rngcrush_core::{Source, View};
+use rngcrush_core::View;
 
-/// The seed of the answers taken from testingRNG, and of most others.
-pub const SEED: u64 = 12345678;
-
-pub fn read(source: &mut dyn Source, count: usize) -> Vec<u32> {
-    let mut words = vec![0; count];
-    assert_eq!(source.fill(&mut words), Ok(count));
-    words
-}
+use crate::answers::{self, Known, PLACES};
+pub(crate) use crate::answers::{SEED, read};
 
 /// The start of the generator's full view at `seed`.
 pub fn bytes(name: &str, seed: u64, count: usize) -> Vec<u8> {
@@ -17,34 +11,14 @@ pub fn bytes(name: &str, seed: u64, count: usize) -> Vec<u8> {
     bytemuck::cast_slice(&read(&mut *source, count.div_ceil(4)))[..count].to_vec()
 }
 
-/// Output number `index` at [`SEED`], or its low 128 bits.
-pub fn output(name: &str, index: u64) -> u128 {
-    let entry = crate::find(name).unwrap();
-    let mut source = entry.open(SEED, View::Full).unwrap();
-    let first = index * u64::from(entry.width);
-    source.skip(first / 32).unwrap();
-    let words = read(&mut *source, 5);
-    let bit = |place: usize| u128::from(words[place / 32] >> (place % 32) & 1);
-    (0..entry.width.min(128) as usize).map(|place| bit(first as usize % 32 + place) << place).sum()
-}
-
-/// Checks outputs 0, 1 and 1,000,000 at [`SEED`].
+/// Checks the first outputs at [`SEED`] against another implementation's, and that the known answers are its own.
 #[track_caller]
-pub fn known_answers(name: &str, expected: [u128; 3]) {
-    let found = [0, 1, 1_000_000].map(|index| output(name, index));
-    assert!(found == expected, "{name} gives {found:x?}, not {expected:x?}");
-}
-
-/// Checks the first outputs at [`SEED`] against another implementation's.
-#[track_caller]
-pub fn agrees_with(name: &str, mut oracle: impl FnMut() -> u64) {
-    let expected: Vec<u8> = (0..5000).flat_map(|_| oracle().to_le_bytes()).collect();
-    assert!(bytes(name, SEED, expected.len()) == expected, "{name} differs");
-}
-
-/// Checks the first 256 bits at seed 0, written in hexadecimal.
-#[track_caller]
-pub fn starts_with(name: &str, hex: &str) {
-    let found: String = bytes(name, 0, 32).iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(found, hex, "{name}");
+pub fn agrees_with(name: &str, oracle: impl FnMut() -> u64) {
+    let theirs: Vec<u64> = std::iter::repeat_with(oracle).take(PLACES[2] as usize + 1).collect();
+    let (theirs, size) = (bytemuck::cast_slice::<_, u8>(&theirs), crate::find(name).unwrap().width as usize / 8);
+    assert!(bytes(name, SEED, 40_000) == theirs[..40_000], "{name} differs");
+    let little_endian = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u128::from(byte));
+    let theirs = PLACES.map(|place| little_endian(&theirs[place as usize * size..][..size]));
+    let known = answers::all().into_iter().find(|answers| answers.generator == name).unwrap().known;
+    assert!(matches!(known, Known::Outputs(ours) if ours == theirs), "{name} should have the answers {theirs:X?}");
 }

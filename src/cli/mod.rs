@@ -20,6 +20,7 @@ mod crush;
 mod emit;
 mod hunt;
 mod list;
+mod manual;
 mod nist;
 mod output;
 mod paranoid;
@@ -28,6 +29,7 @@ mod progress;
 mod report;
 mod reproduce;
 mod running;
+mod selftest;
 mod settle;
 mod slurm;
 mod speed;
@@ -112,6 +114,19 @@ enum Command {
     /// Runs a battery many times on a cipher, and checks the laws of its p-values
     #[command(after_help = calibrate::HELP)]
     Calibrate(calibrate::Arguments),
+    /// Checks known answers and verdicts on this machine, in a few seconds
+    #[command(after_help = "Example:\n  rngcrush selftest\n\n\
+        It runs at the machine's best SIMD level, or at the one that RNGCRUSH_SIMD names: baseline, avx2 or avx512.\n\
+        Exit status: 0 if every check holds, else 1.")]
+    Selftest(selftest::Arguments),
+    /// Prints a shell's completion script
+    #[command(
+        after_help = "Example:\n  rngcrush completions bash > ~/.local/share/bash-completion/completions/rngcrush"
+    )]
+    Completions(manual::Completions),
+    /// Prints the man page, or writes one for every command
+    #[command(after_help = "Example:\n  rngcrush man --output ~/.local/share/man/man1")]
+    Man(manual::Man),
     #[command(name = Engine::WORKER_COMMAND, hide = true)]
     Testu01Worker,
     #[command(name = rngcrush::plugin::WORKER_COMMAND, hide = true)]
@@ -138,6 +153,9 @@ fn run(command: Command) -> Status {
         Command::Report(arguments) => arguments.run(),
         Command::Reproduce(arguments) => arguments.run(),
         Command::Calibrate(arguments) => arguments.run(),
+        Command::Selftest(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(),
+        Command::Man(arguments) => arguments.run(),
         Command::PluginWorker => Ok(rngcrush::plugin::serve().map(|()| ExitCode::SUCCESS)?),
         Command::Testu01Worker => Ok(Engine::serve().map(|()| ExitCode::SUCCESS)?),
     }

@@ -49,11 +49,13 @@ impl Arguments {
 #[derive(clap::Subcommand)]
 pub enum Size {
     /// Paranoid's tests on 100 MB, or on all of a file or a pipe, which must end
+    #[command(after_help = "Example:\n  rngcrush check thorough capture.bin")]
     Thorough(campaign::Arguments),
     /// Paranoid's tests on 128 KiB
-    #[command(alias = "unit-test")]
+    #[command(alias = "unit-test", after_help = "Example:\n  rngcrush check unit --cmd './mine {seed}'")]
     Unit(campaign::Arguments),
     /// SP 800-90B's health tests, stuck bits and cycles, with each byte as a sample
+    #[command(after_help = "Example:\n  rngcrush check health noise.bin --min-entropy 6")]
     Health {
         /// The bits of min-entropy that the source claims for each byte
         #[arg(long, value_name = "BITS", default_value_t = 8.0)]

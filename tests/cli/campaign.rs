@@ -2,30 +2,13 @@
 
 use std::fs;
 
+use rngcrush::selftest::SMALL_CRUSH;
+
 use crate::harness::{Scratch, has_testu01};
 
 const RESULTS: &[&str] = &["generator", "view", "seed", "test", "statistic", "value", "p", "first_word", "words"];
 const VERDICTS: &[&str] = &["generator", "view", "test", "runs", "failures", "verdict"];
 const REFERENCE_STREAM: &str = "xoroshiro128plus --view lsb-bitrev --seed 2358150214141777 --format csv";
-
-/// SmallCrush of that stream in Debian's libtestu01 1.2.3: test, p, first word.
-const SMALL_CRUSH: [(&str, f64, u64); 15] = [
-    ("1", 0.112144, 0),
-    ("2", 0.577851, 10000000),
-    ("3", 0.333327, 20000000),
-    ("4", 0.365426, 71099149),
-    ("5", 0.894405, 96699149),
-    ("6", 0.198186, 121382133),
-    ("6", 0.629243, 121382133),
-    ("7", 0.408900, 133382133),
-    ("8", 0.017957, 184582133),
-    ("9", 0.520807, 191782133),
-    ("10", 0.135066, 221782133),
-    ("10", 0.391675, 221782133),
-    ("10", 0.573389, 221782133),
-    ("10", 0.677009, 221782133),
-    ("10", 0.804695, 221782133),
-];
 
 #[test]
 fn both_engines_give_testu01s_smallcrush() {

@@ -7,6 +7,7 @@ mod emit;
 mod harness;
 mod hunt;
 mod input;
+mod install;
 mod limits;
 mod logs;
 mod nist;

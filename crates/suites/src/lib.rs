@@ -4,3 +4,4 @@ pub mod faults;
 pub mod hunt;
 pub mod nist;
 pub mod paranoid;
+pub mod reference;

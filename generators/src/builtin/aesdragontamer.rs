@@ -5,6 +5,7 @@ use aes::Block;
 use aes::hazmat::{Block8, cipher_round_par, equiv_inv_cipher_round_par};
 
 use super::seed_words;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::counter::{Cipher, counter_mode};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -55,13 +56,8 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("aesdragontamer", [0xB0C0_238F_47CD_AA10, 0x682B_5261_2410_C908, 0x2EE3_D570_6FCF_2286]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "aesdragontamer",
+    TESTINGRNG,
+    &[0xB0C0_238F_47CD_AA10, 0x682B_5261_2410_C908, 0x2EE3_D570_6FCF_2286],
+)];

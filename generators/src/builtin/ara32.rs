@@ -1,6 +1,7 @@
 //! An add-rotate-add generator on three words, one of PractRand's examples of a weak design.
 
 use super::seed_u32s;
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -32,13 +33,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("ara32", [0xF61F_79A2, 0xF514_6A35, 0xE8E7_B7F5]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("ara32", MODEL, &[0xF61F_79A2, 0xF514_6A35, 0xE8E7_B7F5])];

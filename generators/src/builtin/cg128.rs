@@ -1,6 +1,7 @@
 //! Działa's Collatz-Weyl generator on 128-bit words (2023).
 
 use super::seed_u128s;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -36,20 +37,12 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers(
-            "CG128",
-            [
-                0x11D5_CF7B_5B0A_E679_632C_04CF_0F02_8CBB,
-                0xAAD8_DECC_25C8_FF09_BB19_5291_A273_97E2,
-                0x7BBF_3EC1_FA7A_3297_8303_C041_9C16_FF46,
-            ],
-        );
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "CG128",
+    TESTINGRNG,
+    &[
+        0x11D5_CF7B_5B0A_E679_632C_04CF_0F02_8CBB,
+        0xAAD8_DECC_25C8_FF09_BB19_5291_A273_97E2,
+        0x7BBF_3EC1_FA7A_3297_8303_C041_9C16_FF46,
+    ],
+)];

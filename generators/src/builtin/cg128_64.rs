@@ -2,6 +2,7 @@
 
 use super::seed_u128s;
 use super::splitmix63::odd_increment;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -42,20 +43,12 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers(
-            "CG128_64",
-            [
-                0x89DE_F110_E663_F0C9_2B1C_1C21_6DF0_86C4,
-                0xA9AC_E323_D747_4B15_4F0E_3C94_78D8_D9FF,
-                0x7F3C_C1C8_C21E_924D_204F_88B6_67F5_BD81,
-            ],
-        );
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "CG128_64",
+    TESTINGRNG,
+    &[
+        0x89DE_F110_E663_F0C9_2B1C_1C21_6DF0_86C4,
+        0xA9AC_E323_D747_4B15_4F0E_3C94_78D8_D9FF,
+        0x7F3C_C1C8_C21E_924D_204F_88B6_67F5_BD81,
+    ],
+)];

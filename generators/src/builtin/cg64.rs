@@ -1,6 +1,7 @@
 //! Działa's Collatz-Weyl generator on 64-bit words (2023).
 
 use super::splitmix63::odd_increment;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -36,13 +37,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("CG64", [0xE7E5_C4F5_C97D_1E77, 0x5317_B50D_7ED6_A566, 0x9C12_4F54_3260_6DC3]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("CG64", TESTINGRNG, &[0xE7E5_C4F5_C97D_1E77, 0x5317_B50D_7ED6_A566, 0x9C12_4F54_3260_6DC3])];

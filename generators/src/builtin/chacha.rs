@@ -8,6 +8,7 @@ use chacha20::{ChaChaCore, Rounds};
 use std::marker::PhantomData;
 
 use super::seed_words;
+use crate::answers::{Answers, RAND_CRATES};
 use crate::engine::counter::{Cipher, counter_mode};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -46,6 +47,12 @@ pub fn entry<R: Rounds + 'static>() -> Entry {
         }),
     }
 }
+
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs("chacha8", RAND_CRATES, &[0xBF71_5DFD, 0x4ED4_40E8, 0xFC5C_3092]),
+    Answers::outputs("chacha12", RAND_CRATES, &[0xEA1D_6E23, 0x1008_81EE, 0x74E4_6EA9]),
+    Answers::outputs("chacha20", RAND_CRATES, &[0x3C37_9339, 0x3D0B_6117, 0x4FED_FDF3]),
+];
 
 #[cfg(test)]
 mod tests {

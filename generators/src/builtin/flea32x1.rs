@@ -1,6 +1,7 @@
 //! A one-round form of Jenkins's FLEA, a forerunner of his small fast generator.
 
 use super::seed_u32s;
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -32,13 +33,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("flea32x1", [0xD66B_7CBF, 0x3980_FF92, 0xD258_6EE2]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("flea32x1", MODEL, &[0xD66B_7CBF, 0x3980_FF92, 0xD258_6EE2])];

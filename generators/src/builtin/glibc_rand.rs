@@ -1,6 +1,7 @@
 //! glibc's `rand()` after `srand` of the seed's low half: r(i) = r(i − 3) + r(i − 31) modulo 2^32, less its lowest
 //! bit.
 
+use crate::answers::Answers;
 use crate::engine::Generator;
 use crate::engine::packed::Packed;
 use crate::entry::{Entry, Jump, seeding};
@@ -92,13 +93,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From glibc 2.36.
-    #[test]
-    fn agrees_with_glibc() {
-        known_answers("rand", [0x403C_927F, 0x6B05_F72D, 0x2CB8_CC35]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("rand", "glibc 2.36", &[0x403C_927F, 0x6B05_F72D, 0x2CB8_CC35])];

@@ -1,5 +1,6 @@
 //! `new java.util.Random(seed).nextInt()`: the top 32 bits of a linear congruential generator modulo 2^48.
 
+use crate::answers::Answers;
 use crate::engine::congruential::{Lcg, Top32};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -22,12 +23,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// What Java's `new Random(42)` is well known to give.
-    #[test]
-    fn agrees_with_java() {
-        let expected = [-1_170_105_035, 234_785_527, -1_360_544_799].map(i32::to_le_bytes);
-        assert_eq!(crate::testing::bytes("java", 42, 12), expected.as_flattened());
-    }
-}
+/// −1170105035, 234785527 and −1360544799.
+pub const ANSWERS: &[Answers] = &[Answers::bytes("java", "Java's new Random(42)", 42, "359d41baf78afe0de1bbe7ae")];

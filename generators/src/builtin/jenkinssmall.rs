@@ -1,5 +1,6 @@
 //! Jenkins's small fast generator in its 64-bit form with three rotations (JSF64).
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word;
 use crate::engine::{Generator, Scalar};
 use crate::entry::{Entry, Jump, seeding};
@@ -32,13 +33,8 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("jenkinssmall", [0xC1DC_EC7F_A31E_4B03, 0xCDAE_5477_5DCE_C370, 0x454D_A496_B324_09CD]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "jenkinssmall",
+    TESTINGRNG,
+    &[0xC1DC_EC7F_A31E_4B03, 0xCDAE_5477_5DCE_C370, 0x454D_A496_B324_09CD],
+)];

@@ -1,6 +1,7 @@
 //! Jenkins's 32-bit small fast generator, weakened to one rotation.
 
 use super::seed_u32s;
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -31,13 +32,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("jsf32-1rot", [0xD5C3_E2EA, 0xC372_5741, 0x1EA4_9471]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("jsf32-1rot", MODEL, &[0xD5C3_E2EA, 0xC372_5741, 0x1EA4_9471])];

@@ -1,6 +1,7 @@
 //! The top 32 bits of a linear congruential generator modulo 2^64, with the constants of Knuth's MMIX.
 
 use super::seed_words;
+use crate::answers::{Answers, MODEL};
 use crate::engine::congruential::{Lcg, Top32};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -19,13 +20,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("lcg64", [0x933B_3761, 0xF8C0_B86C, 0xE4A3_4AB3]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("lcg64", MODEL, &[0x933B_3761, 0xF8C0_B86C, 0xE4A3_4AB3])];

@@ -1,6 +1,7 @@
 //! Paranoid's Lehmer generators: L'Ecuyer's multiplier modulo 2^128 on an odd state, giving the top bits.
 
 use super::{Family, seed_u128s};
+use crate::answers::{Answers, MODEL};
 use crate::engine::congruential::{Lcg, Top64};
 use crate::engine::packed::Packed;
 use crate::entry::{Entry, Jump, seeding};
@@ -30,16 +31,9 @@ fn member(parameters: &str) -> Option<Entry> {
     Some(Entry { name, width, state_bits: 127, jump: Jump::Power, weakness, nanos_per_word, seeding })
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("lehmer128", [0xB06A_7FDD_304B_A93C, 0xCA88_7740_CD80_8952, 0x2494_F15A_B647_C919]);
-        known_answers("lehmer128/32", [0xB06A_7FDD, 0xCA88_7740, 0x2494_F15A]);
-        known_answers("lehmer128/16", [0xB06A, 0xCA88, 0x2494]);
-        known_answers("lehmer128/8", [0xB0, 0xCA, 0x24]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs("lehmer128", MODEL, &[0xB06A_7FDD_304B_A93C, 0xCA88_7740_CD80_8952, 0x2494_F15A_B647_C919]),
+    Answers::outputs("lehmer128/32", MODEL, &[0xB06A_7FDD, 0xCA88_7740, 0x2494_F15A]),
+    Answers::outputs("lehmer128/16", MODEL, &[0xB06A, 0xCA88, 0x2494]),
+    Answers::outputs("lehmer128/8", MODEL, &[0xB0, 0xCA, 0x24]),
+];

@@ -2,6 +2,7 @@
 //! state is not made odd, and each trailing zero bit in it halves the period.
 
 use super::seed_u128s;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::congruential::{Lcg, Top64};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -19,13 +20,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("lehmer64", [0x8850_D06C_5D7C_77C4, 0x0B9F_3576_1D61_6F40, 0x6467_EE7D_466D_A4AA]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("lehmer64", TESTINGRNG, &[0x8850_D06C_5D7C_77C4, 0x0B9F_3576_1D61_6F40, 0x6467_EE7D_466D_A4AA])];

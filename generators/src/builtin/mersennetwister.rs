@@ -1,6 +1,7 @@
 //! Matsumoto and Nishimura's MT19937 (1998), with its integer seeding of 2002 from the low half of the seed. That is
 //! C++'s `std::mt19937`; Python seeds it in another way.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::twister::{Twist, Twister};
 use crate::engine::{Generator, Word};
 use crate::entry::{Entry, Jump, seeding};
@@ -48,13 +49,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("mersennetwister", [0x3EED_06B3, 0xCBF8_68E2, 0x4B8E_D41F]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("mersennetwister", TESTINGRNG, &[0x3EED_06B3, 0xCBF8_68E2, 0x4B8E_D41F])];

@@ -4,6 +4,7 @@
 //! As there, the four positions are 32-bit counters taken modulo 250, so each leaps when it wraps, from about output
 //! 2^32 on. That rules out a jump.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::engine::congruential::advance;
 use crate::entry::{Entry, Jump, seeding};
@@ -50,13 +51,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("mitchellmoore", [0xE74B_A3F8, 0xD706_8B07, 0xE854_8ED0]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("mitchellmoore", TESTINGRNG, &[0xE74B_A3F8, 0xD706_8B07, 0xE854_8ED0])];

@@ -1,5 +1,6 @@
 //! Nishimura's 64-bit Mersenne Twister (2000), with its integer seeding. That is C++'s `std::mt19937_64`.
 
+use crate::answers::{Answers, RAND_CRATES};
 use crate::engine::twister::{Twist, Twister};
 use crate::engine::{Generator, Word};
 use crate::entry::{Entry, Jump, seeding};
@@ -46,6 +47,12 @@ pub fn entry() -> Entry {
         seeding: seeding(seeded),
     }
 }
+
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "mt19937-64",
+    RAND_CRATES,
+    &[0x6739_2CB3_10FF_6334, 0xFB3F_4B57_6FE2_5A14, 0x6D40_5AD7_7268_DA43],
+)];
 
 #[cfg(test)]
 mod tests {

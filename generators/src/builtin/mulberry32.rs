@@ -1,5 +1,6 @@
 //! Ettinger's Mulberry32 (2017), common in JavaScript. The counter starts at the low half of the seed.
 
+use crate::answers::{Answers, MODEL};
 use crate::engine::{Generator, Scalar};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -38,13 +39,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("mulberry32", [0xCFFD_1B59, 0x5873_58AB, 0x21D9_B293]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("mulberry32", MODEL, &[0xCFFD_1B59, 0x5873_58AB, 0x21D9_B293])];

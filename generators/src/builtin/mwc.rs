@@ -6,6 +6,7 @@ use dashu_int::fast_div::ConstDivisor;
 use std::array::from_fn;
 
 use super::{Family, seed_words};
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -85,37 +86,33 @@ where
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("mwc64", [0xB174_A545_2D6A_8A04, 0xB9BE_C8F9_B83E_DEAD, 0x5978_22C6_12AF_80AB]);
-        known_answers(
-            "mwc128",
-            [
-                0x3D7E_4424_17AD_7404_7BBA_17A2_35F8_A2FC,
-                0x0226_7F45_C245_1530_FFAE_4EF9_E87A_AA5D,
-                0x6E0D_0F8B_028F_66E2_1A6B_0CA7_59F9_ABC5,
-            ],
-        );
-        known_answers(
-            "mwc256",
-            [
-                0x349C_B9E9_F8C0_36BC_6463_835D_13A0_33AD,
-                0x9FA3_6D86_9CDA_BF67_AECC_60E6_A910_A6F9,
-                0x82E5_6D2A_DD35_26E1_1705_B244_B23D_A527,
-            ],
-        );
-        known_answers(
-            "mwc512",
-            [
-                0x7002_92D9_123A_32D3_6D20_AA61_63E4_121D,
-                0x77CA_1E92_92FB_A24A_5FF3_AEEA_5820_CD2F,
-                0xFBC0_DA02_2D44_FAC7_FAED_2E94_41F8_B3BD,
-            ],
-        );
-    }
-}
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs("mwc64", MODEL, &[0xB174_A545_2D6A_8A04, 0xB9BE_C8F9_B83E_DEAD, 0x5978_22C6_12AF_80AB]),
+    Answers::outputs(
+        "mwc128",
+        MODEL,
+        &[
+            0x3D7E_4424_17AD_7404_7BBA_17A2_35F8_A2FC,
+            0x0226_7F45_C245_1530_FFAE_4EF9_E87A_AA5D,
+            0x6E0D_0F8B_028F_66E2_1A6B_0CA7_59F9_ABC5,
+        ],
+    ),
+    Answers::outputs(
+        "mwc256",
+        MODEL,
+        &[
+            0x349C_B9E9_F8C0_36BC_6463_835D_13A0_33AD,
+            0x9FA3_6D86_9CDA_BF67_AECC_60E6_A910_A6F9,
+            0x82E5_6D2A_DD35_26E1_1705_B244_B23D_A527,
+        ],
+    ),
+    Answers::outputs(
+        "mwc512",
+        MODEL,
+        &[
+            0x7002_92D9_123A_32D3_6D20_AA61_63E4_121D,
+            0x77CA_1E92_92FB_A24A_5FF3_AEEA_5820_CD2F,
+            0xFBC0_DA02_2D44_FAC7_FAED_2E94_41F8_B3BD,
+        ],
+    ),
+];

@@ -2,6 +2,7 @@
 //! reference's seeding procedure.
 
 use super::seed_words;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word64;
 use crate::engine::congruential::{Congruence, Lcg};
 use crate::entry::{Entry, Jump, seeding};
@@ -41,13 +42,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("pcg32", [0x4EAE_5871, 0xC3F0_53F4, 0x7EA6_0F6D]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("pcg32", TESTINGRNG, &[0x4EAE_5871, 0xC3F0_53F4, 0x7EA6_0F6D])];

@@ -2,6 +2,7 @@
 //! made odd.
 
 use super::seed_u128s;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::engine::Word64;
 use crate::engine::congruential::{Congruence, Lcg};
@@ -45,13 +46,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("pcg64", [0xEC86_C2B3_602D_4E4A, 0xDF5D_F04F_EC44_C436, 0xA43C_6CF8_79DB_4722]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("pcg64", TESTINGRNG, &[0xEC86_C2B3_602D_4E4A, 0xDF5D_F04F_EC44_C436, 0xA43C_6CF8_79DB_4722])];

@@ -2,6 +2,7 @@
 //! seeding procedure.
 
 use super::seed_u128s;
+use crate::answers::{Answers, RAND_CRATES};
 use crate::engine::Word64;
 use crate::engine::congruential::{Congruence, Lcg};
 use crate::entry::{Entry, Jump, seeding};
@@ -46,6 +47,12 @@ pub fn entry() -> Entry {
         seeding: seeding(seeded),
     }
 }
+
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "pcg64dxsm",
+    RAND_CRATES,
+    &[0x6E3C_A60C_786A_8480, 0xB0E5_B1C3_6205_2A09, 0x7BEE_5430_9840_32E6],
+)];
 
 #[cfg(test)]
 mod tests {

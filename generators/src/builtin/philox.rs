@@ -1,6 +1,7 @@
 //! Philox4x64-10 (Salmon, Moraes, Dror and Shaw, 2011). The key is the seed, and the counter starts at 1: this is
 //! numpy's `Philox(key=seed)`.
 
+use crate::answers::{Answers, NUMPY};
 use crate::engine::counter::{Cipher, counter_mode};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -39,13 +40,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From numpy 2.4.6.
-    #[test]
-    fn agrees_with_numpy() {
-        known_answers("philox", [0xB90D_82E0_BD58_E7AA, 0xD9C1_FA7A_2F53_BB6D, 0x489F_044B_CEA7_3C77]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("philox", NUMPY, &[0xB90D_82E0_BD58_E7AA, 0xD9C1_FA7A_2F53_BB6D, 0x489F_044B_CEA7_3C77])];

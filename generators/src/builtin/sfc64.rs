@@ -1,6 +1,7 @@
 //! Doty-Humphrey's Small Fast Chaotic generator, seeded from three words as in PractRand and numpy.
 
 use super::seed_words;
+use crate::answers::{Answers, NUMPY};
 use crate::engine::Word;
 use crate::engine::{Generator, Scalar};
 use crate::entry::{Entry, Jump, seeding};
@@ -35,13 +36,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From numpy 2.4.6.
-    #[test]
-    fn agrees_with_numpy() {
-        known_answers("sfc64", [0xB2AF_1BE1_F712_C5CE, 0xAE00_8A6D_3764_50C2, 0xCD14_ACA6_0A5E_B3F7]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("sfc64", NUMPY, &[0xB2AF_1BE1_F712_C5CE, 0xAE00_8A6D_3764_50C2, 0xCD14_ACA6_0A5E_B3F7])];

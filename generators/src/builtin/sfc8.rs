@@ -2,6 +2,7 @@
 
 use super::seed_words;
 use crate::Packer;
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::engine::packed::Packed;
 use crate::entry::{Entry, Jump, seeding};
@@ -36,13 +37,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("sfc8", [0x33, 0xD9, 0x88]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("sfc8", MODEL, &[0x33, 0xD9, 0x88])];

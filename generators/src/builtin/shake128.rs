@@ -2,6 +2,7 @@
 
 use shake::{ExtendableOutput, Shake128, Shake128Reader, Update, XofReader};
 
+use crate::answers::Answers;
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -28,13 +29,8 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From Python's hashlib.
-    #[test]
-    fn agrees_with_hashlib() {
-        known_answers("shake128", [0xB5AC_F726_581F_4FDA, 0xB274_F8E8_85C6_950B, 0x81E5_9C9D_0C3B_9B57]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "shake128",
+    "Python's hashlib",
+    &[0xB5AC_F726_581F_4FDA, 0xB274_F8E8_85C6_950B, 0x81E5_9C9D_0C3B_9B57],
+)];

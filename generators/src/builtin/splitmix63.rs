@@ -2,6 +2,7 @@
 
 use super::splitmix64::SplitMix64;
 use crate::Packer;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::engine::Word64;
 use crate::engine::packed::Packed;
@@ -44,13 +45,8 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("splitmix63", [0x73F2_E27A_E4BE_8F3B, 0x632C_04CF_0F02_8CBA, 0x1A3C_DB80_10CA_4FB1]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "splitmix63",
+    TESTINGRNG,
+    &[0x73F2_E27A_E4BE_8F3B, 0x632C_04CF_0F02_8CBA, 0x1A3C_DB80_10CA_4FB1],
+)];

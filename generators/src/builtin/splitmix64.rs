@@ -1,5 +1,6 @@
 //! SplitMix64 (Steele, Lea and Flood, 2014) in Vigna's form with a fixed increment. The counter starts at the seed.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word64;
 use crate::engine::weyl::{Mixer, Weyl};
 use crate::entry::{Entry, Jump, seeding};
@@ -31,13 +32,8 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("splitmix64", [0x11D5_CF7B_5B0A_E679, 0x632C_04CF_0F02_8CBA, 0x55DA_6114_407A_8158]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "splitmix64",
+    TESTINGRNG,
+    &[0x11D5_CF7B_5B0A_E679, 0x632C_04CF_0F02_8CBA, 0x55DA_6114_407A_8158],
+)];

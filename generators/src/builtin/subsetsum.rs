@@ -3,6 +3,7 @@
 
 use super::Family;
 use super::splitmix64::SplitMix64;
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::engine::polynomial::ones;
@@ -66,14 +67,8 @@ impl BlockGenerator for SubsetSum {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::output;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        assert_eq!(output("subsetsum256/16", 0), 0x3E31_7E76_B2AC_BEB4_E2C3_C8BA_D740_EC05);
-        assert_eq!(output("subsetsum256/16", 1), 0xC506_F030_3846_ED0B_861D_440C_068F_DB96);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "subsetsum256/16",
+    MODEL,
+    &[0x3E31_7E76_B2AC_BEB4_E2C3_C8BA_D740_EC05, 0xC506_F030_3846_ED0B_861D_440C_068F_DB96],
+)];

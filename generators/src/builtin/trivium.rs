@@ -1,6 +1,7 @@
 //! De Cannière and Preneel's Trivium stream cipher (2005). As in testingRNG, the seed fills the first 64 bits of the
 //! key, the rest of the key and the nonce are zero, and a word's earliest bit is its highest.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -75,14 +76,7 @@ pub fn entry64() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("trivium32", [0x200E_0819, 0xB0CF_93FF, 0x438D_D67A]);
-        known_answers("trivium64", [0x200E_0819_B0CF_93FF, 0x5C3F_D2A6_1B43_0716, 0x7673_3955_E797_76AE]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs("trivium32", TESTINGRNG, &[0x200E_0819, 0xB0CF_93FF, 0x438D_D67A]),
+    Answers::outputs("trivium64", TESTINGRNG, &[0x200E_0819_B0CF_93FF, 0x5C3F_D2A6_1B43_0716, 0x7673_3955_E797_76AE]),
+];

@@ -2,6 +2,7 @@
 //! bits. Paranoid pads each output to whole bytes; these are packed.
 
 use super::{Family, seed_words};
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::engine::congruential::{Lcg, Ring, Top32, Top64, advance};
 use crate::engine::packed::Packed;
@@ -94,25 +95,19 @@ impl Generator for U256 {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("trunclcg16", [0xB161, 0x12CA, 0xC88D]);
-        known_answers("trunclcg20", [0x0002_4B1B, 0x0002_E0D2, 0x0002_29C2]);
-        known_answers("trunclcg28", [0x08B0_E829, 0x043A_FA7C, 0x0E4E_DDEE]);
-        known_answers("trunclcg32", [0xDB5C_013E, 0x8F35_7595, 0x32E1_D655]);
-        known_answers("trunclcg64", [0x4AA5_9DEA_7506_5911, 0x4C6E_5734_21B1_81A4, 0xF437_8D03_F312_F4B6]);
-        known_answers(
-            "trunclcg128",
-            [
-                0x320E_E14E_7E83_7E1A_51D6_EFD0_B441_D07F,
-                0xE75A_5FDD_ECA6_07AE_F781_9F6E_FB22_3A40,
-                0x0A30_1005_923A_204E_7FC5_BC99_860E_9290,
-            ],
-        );
-    }
-}
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs("trunclcg16", MODEL, &[0xB161, 0x12CA, 0xC88D]),
+    Answers::outputs("trunclcg20", MODEL, &[0x0002_4B1B, 0x0002_E0D2, 0x0002_29C2]),
+    Answers::outputs("trunclcg28", MODEL, &[0x08B0_E829, 0x043A_FA7C, 0x0E4E_DDEE]),
+    Answers::outputs("trunclcg32", MODEL, &[0xDB5C_013E, 0x8F35_7595, 0x32E1_D655]),
+    Answers::outputs("trunclcg64", MODEL, &[0x4AA5_9DEA_7506_5911, 0x4C6E_5734_21B1_81A4, 0xF437_8D03_F312_F4B6]),
+    Answers::outputs(
+        "trunclcg128",
+        MODEL,
+        &[
+            0x320E_E14E_7E83_7E1A_51D6_EFD0_B441_D07F,
+            0xE75A_5FDD_ECA6_07AE_F781_9F6E_FB22_3A40,
+            0x0A30_1005_923A_204E_7FC5_BC99_860E_9290,
+        ],
+    ),
+];

@@ -1,6 +1,7 @@
 //! Widynski's middle-square Weyl sequence generator (2017). The paper asks for an irregular increment; as in
 //! testingRNG, it is nearly the raw seed.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -39,13 +40,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("widynski", [0x00BC_614F, 0x2383_39FF, 0xAB20_78D3]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("widynski", TESTINGRNG, &[0x00BC_614F, 0x2383_39FF, 0xAB20_78D3])];

@@ -1,5 +1,6 @@
 //! Lemire's generator of 2019, built on the multiply-and-fold of Wang Yi's hash. The counter starts at the seed.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word64;
 use crate::engine::weyl::{Mixer, Weyl};
 use crate::entry::{Entry, Jump, seeding};
@@ -29,13 +30,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("wyhash64", [0x6CF0_A950_AC56_D0F8, 0x4108_A352_A85D_27A6, 0x5962_08CB_0218_7093]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("wyhash64", TESTINGRNG, &[0x6CF0_A950_AC56_D0F8, 0x4108_A352_A85D_27A6, 0x5962_08CB_0218_7093])];

@@ -1,6 +1,7 @@
 //! Wang Yi's wyrand with its constants of 2019, and w1rand, which has one constant in both roles. The counter starts
 //! at the seed.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word64;
 use crate::engine::weyl::{Mixer, Weyl};
 use crate::entry::{Entry, Jump, seeding};
@@ -42,14 +43,7 @@ pub fn w1rand_entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("wyrand", [0x2D19_DC46_6CE1_D7E8, 0xDCEA_B393_1AEA_154E, 0xA59B_D66A_F833_6AF3]);
-        known_answers("w1rand", [0xC3F4_DC0C_C3E4_6054, 0xC320_8DB1_94E5_3B8A, 0x89AD_4A06_F10C_6FC9]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs("wyrand", TESTINGRNG, &[0x2D19_DC46_6CE1_D7E8, 0xDCEA_B393_1AEA_154E, 0xA59B_D66A_F833_6AF3]),
+    Answers::outputs("w1rand", TESTINGRNG, &[0xC3F4_DC0C_C3E4_6054, 0xC320_8DB1_94E5_3B8A, 0x89AD_4A06_F10C_6FC9]),
+];

@@ -2,6 +2,7 @@
 //! Current libraries use other constants under this name.
 
 use super::seed_words;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -29,13 +30,8 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("xoroshiro128plus", [0x7501_D44A_6A0D_7333, 0x7D22_E089_22B1_EAF5, 0x01EA_FC73_8D41_72C5]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "xoroshiro128plus",
+    TESTINGRNG,
+    &[0x7501_D44A_6A0D_7333, 0x7D22_E089_22B1_EAF5, 0x01EA_FC73_8D41_72C5],
+)];

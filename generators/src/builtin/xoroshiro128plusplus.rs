@@ -1,6 +1,7 @@
 //! Blackman and Vigna's xoroshiro128++ (2019).
 
 use super::seed_words;
+use crate::answers::{Answers, RAND_CRATES};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -27,6 +28,12 @@ pub fn entry() -> Entry {
         seeding: seeding(|seed| Linear::new(Xoroshiro128PlusPlus, seed_words(seed))),
     }
 }
+
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "xoroshiro128plusplus",
+    RAND_CRATES,
+    &[0xBA6A_A396_4171_D07C, 0xA7FE_FCAF_85C0_F859, 0x783F_83A2_0DD1_2611],
+)];
 
 #[cfg(test)]
 mod tests {

@@ -5,6 +5,7 @@ use rngcrush_core::{Source, View};
 use rngcrush_math::simd::fearless_simd::{Simd, dispatch};
 
 use super::seed_words;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::lanes::{Kernel, Lanes, Run, STEPS};
 use crate::engine::polynomial::{Jumps, sum_windows};
 use crate::engine::word::Vector;
@@ -120,14 +121,15 @@ pub fn plus_entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("xorshift1024star", [0x8DD6_0CFE_4DF9_3FCB, 0x4859_6A3E_993C_5469, 0xDEB5_119D_B949_2E84]);
-        known_answers("xorshift1024plus", [0x7501_D44A_6A0D_7333, 0x91FB_F9C2_8552_53EB, 0xBEB7_CECE_754D_F85C]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs(
+        "xorshift1024star",
+        TESTINGRNG,
+        &[0x8DD6_0CFE_4DF9_3FCB, 0x4859_6A3E_993C_5469, 0xDEB5_119D_B949_2E84],
+    ),
+    Answers::outputs(
+        "xorshift1024plus",
+        TESTINGRNG,
+        &[0x7501_D44A_6A0D_7333, 0x91FB_F9C2_8552_53EB, 0xBEB7_CECE_754D_F85C],
+    ),
+];

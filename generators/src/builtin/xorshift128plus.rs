@@ -2,6 +2,7 @@
 //! As in testingRNG, the sum is of the new state; V8's seeding and its conversion to a double are not used.
 
 use super::seed_words;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -42,14 +43,15 @@ pub fn v8_entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("xorshift128plus", [0x2F79_0ACE_1174_F3FE, 0x9AD1_EF72_4B73_9388, 0x11A8_A997_CC84_8C39]);
-        known_answers("v8xorshift128plus", [0x3280_1DB2_958F_F77F, 0x9B53_B7F0_49DA_E264, 0x0D83_6FFB_E803_C6CE]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs(
+        "xorshift128plus",
+        TESTINGRNG,
+        &[0x2F79_0ACE_1174_F3FE, 0x9AD1_EF72_4B73_9388, 0x11A8_A997_CC84_8C39],
+    ),
+    Answers::outputs(
+        "v8xorshift128plus",
+        TESTINGRNG,
+        &[0x3280_1DB2_958F_F77F, 0x9B53_B7F0_49DA_E264, 0x0D83_6FFB_E803_C6CE],
+    ),
+];

@@ -1,5 +1,6 @@
 //! Marsaglia's 32-bit xorshift generator (2003), started from the low half of the seed.
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -29,13 +30,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("xorshift32", [0x1E29_0784, 0xE5EA_85E8, 0x8A36_A3F9]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("xorshift32", TESTINGRNG, &[0x1E29_0784, 0xE5EA_85E8, 0x8A36_A3F9])];

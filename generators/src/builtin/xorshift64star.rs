@@ -1,6 +1,7 @@
 //! Vigna's xorshift64* (2016).
 
 use super::seed_words;
+use crate::answers::{Answers, MODEL};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -30,13 +31,8 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("xorshift64star", [0x48E7_F290_0339_F71B, 0x9E34_4446_81E7_2BFE, 0x317B_2E24_6B36_09E5]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs(
+    "xorshift64star",
+    MODEL,
+    &[0x48E7_F290_0339_F71B, 0x9E34_4446_81E7_2BFE, 0x317B_2E24_6B36_09E5],
+)];

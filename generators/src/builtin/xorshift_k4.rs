@@ -1,6 +1,7 @@
 //! Marsaglia's xor128 (2003).
 
 use super::seed_u32s;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -29,13 +30,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("xorshift_k4", [0x9C3B_7068, 0x8747_5809, 0xBE5A_E8F1]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("xorshift_k4", TESTINGRNG, &[0x9C3B_7068, 0x8747_5809, 0xBE5A_E8F1])];

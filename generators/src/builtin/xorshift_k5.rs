@@ -1,6 +1,7 @@
 //! A five-word xorshift generator with a product as its output, from a newsgroup post by Marsaglia. It is not xorwow.
 
 use super::seed_u32s;
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -29,13 +30,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("xorshift_k5", [0x5812_97CE, 0xED2C_3669, 0x72AB_62B2]);
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("xorshift_k5", TESTINGRNG, &[0x5812_97CE, 0xED2C_3669, 0x72AB_62B2])];

@@ -4,6 +4,7 @@
 use rngcrush_core::{ReadError, Source, View, Viewed};
 
 use super::seed_u32s;
+use crate::answers::{Answers, MODEL};
 use crate::engine::linear::{Linear, Recurrence};
 use crate::engine::{Generator, Word};
 use crate::entry::{Entry, Jump, seeding};
@@ -79,13 +80,4 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::testing::known_answers;
-
-    /// From a separate model of the definition in Python, on unbounded integers.
-    #[test]
-    fn agrees_with_a_big_integer_model() {
-        known_answers("xorwow", [0xA144_013D, 0x0362_A17E, 0xAF83_A0A1]);
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::outputs("xorwow", MODEL, &[0xA144_013D, 0x0362_A17E, 0xAF83_A0A1])];

@@ -1,6 +1,7 @@
 //! Blackman and Vigna's xoshiro256++ and xoshiro256** (2018 and 2019).
 
 use super::seed_words;
+use crate::answers::{Answers, RAND_CRATES};
 use crate::engine::Word;
 use crate::engine::linear::{Linear, Recurrence};
 use crate::entry::{Entry, Jump, seeding};
@@ -54,6 +55,19 @@ pub fn starstar_entry() -> Entry {
         seeding: seeding(|seed| Linear::new(StarStar, seed_words(seed))),
     }
 }
+
+pub const ANSWERS: &[Answers] = &[
+    Answers::outputs(
+        "xoshiro256plusplus",
+        RAND_CRATES,
+        &[0x1CCB_5C29_369F_92F1, 0x47CF_3398_B308_75B9, 0x8CDE_43BB_9534_D242],
+    ),
+    Answers::outputs(
+        "xoshiro256starstar",
+        RAND_CRATES,
+        &[0x5E6C_32D1_B95E_5D2F, 0xAEB5_A9ED_452E_6474, 0x07A8_E4A5_A0B7_B93D],
+    ),
+];
 
 #[cfg(test)]
 mod tests {

@@ -86,7 +86,6 @@ pub trait Seeded {
     /// remove nor vectorise.
     fn draw(&mut self, bytes: usize);
     /// The full view, made one call at a time.
-    #[cfg(test)]
     fn step_into(&mut self, words: &mut [u32]);
 }
 
@@ -108,7 +107,6 @@ impl<G: Generator> Seeded for G {
         *self = local;
     }
 
-    #[cfg(test)]
     fn step_into(&mut self, words: &mut [u32]) {
         step_into(self, words);
     }

@@ -3,7 +3,7 @@
 use rngcrush_core::testing::{from_fn, good, good_word, read_once};
 use rngcrush_core::{Outcome, ReadError, Source, TestResult};
 use rngcrush_math::simd::for_each_level;
-use rngcrush_suites::nist::{Extent, Parameters, Request, report};
+use rngcrush_suites::nist::{Extent, Request, report};
 
 use crate::{request, run};
 
@@ -19,33 +19,7 @@ fn splitmix64() -> Box<dyn Source> {
 
 #[test]
 fn p_values_are_those_of_nists_program() {
-    let cases: Vec<_> = include_str!("sts-p-values.txt").split("\n\n").skip(1).collect();
-    assert_eq!(cases.len(), 3);
-    for case in cases {
-        let (heading, tests) = case.split_once('\n').unwrap();
-        let numbers: Vec<usize> = heading.split(' ').map(|number| number.parse().unwrap()).collect();
-        let parameters = Parameters {
-            block_frequency: numbers[2],
-            non_overlapping_template: numbers[3],
-            overlapping_template: numbers[4],
-            approximate_entropy: numbers[5],
-            serial: numbers[6],
-            linear_complexity: numbers[7],
-        };
-        let request = Request { parameters, ..request(numbers[1] as u64, 1) };
-        for_each_level(|_| {
-            let (_, results) = run(&request, good(numbers[0] as u64), Extent::Endless, 1);
-            assert_eq!(results.len(), tests.lines().count());
-            for (result, line) in results.iter().zip(tests.lines()) {
-                let expected: Vec<f64> = line.split(' ').skip(1).map(|p| p.parse().unwrap()).collect();
-                let found: Vec<_> =
-                    result.statistics.iter().filter_map(|statistic| Some(statistic.p?.value())).collect();
-                let agree =
-                    found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 6e-7);
-                assert!(agree && line.starts_with(&result.test), "{heading}: {line}: {found:?}");
-            }
-        });
-    }
+    for_each_level(|level| assert_eq!(rngcrush_suites::reference::nist(), Ok(395), "at {level}"));
 }
 
 /// The expected values are SciPy's, with class chances from exact integer counts.

@@ -1,4 +1,4 @@
-//! Against paranoid_crypto itself. `p-values.txt` is what its tests gave for prefixes of [`good`]`(1, ..)`.
+//! Against paranoid_crypto itself.
 
 use rngcrush_math::simd::for_each_level;
 
@@ -6,25 +6,7 @@ use super::*;
 
 #[test]
 fn p_values_are_paranoids() {
-    let tests: Vec<_> =
-        Test::ALL.into_iter().filter(|test| !matches!(test, Test::FindBias(_) | Test::StridedBias)).collect();
-    let lines: Vec<Vec<_>> = include_str!("p-values.txt").lines().map(|line| line.split('\t').collect()).collect();
-    let bytes = good(1, 1 << 18);
-    for lines in lines.chunk_by(|a, b| a[0] == b[0]) {
-        let rule = Rule { most_rounds: 1, ..Rule::USUAL };
-        let plan = Plan { length: Some(lines[0][0].parse().unwrap()), rule, ..plan(&tests) };
-        for_each_level(|_| {
-            let finding = run(plan, &bytes);
-            for line in lines {
-                let result = finding.results.iter().find(|result| result.test == line[1]).unwrap();
-                let expected: Vec<f64> = line[2].split(' ').map(|p| p.parse().unwrap()).collect();
-                assert_eq!(result.statistics.len(), expected.len(), "{line:?}");
-                for (found, expected) in result.statistics.iter().zip(expected) {
-                    assert!((found.p.unwrap().value() - expected).abs() < 1e-6, "{line:?}: {found:?}");
-                }
-            }
-        });
-    }
+    for_each_level(|level| assert_eq!(rngcrush_suites::reference::paranoid(), Ok(769), "at {level}"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod wide;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::{Aes128Enc, Block};
 
+use crate::answers::{Answers, TESTINGRNG};
 use crate::engine::counter::{Cipher, counter_mode};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -56,16 +57,13 @@ pub fn entry() -> Entry {
     }
 }
 
+pub const ANSWERS: &[Answers] =
+    &[Answers::outputs("aesctr", TESTINGRNG, &[0x5E5B_549E_6233_5181, 0xA039_FFE3_1CD4_019C, 0x8D1D_A084_F2BA_8132])];
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{SEED, known_answers};
-
-    /// From compiling the header in Daniel Lemire's testingRNG, commit 2794294.
-    #[test]
-    fn agrees_with_testingrng() {
-        known_answers("aesctr", [0x5E5B_549E_6233_5181, 0xA039_FFE3_1CD4_019C, 0x8D1D_A084_F2BA_8132]);
-    }
+    use crate::testing::SEED;
 
     #[test]
     fn every_level_agrees_with_the_aes_crate() {

@@ -7,6 +7,7 @@ use dashu_int::ops::BitTest;
 use std::sync::Arc;
 
 use super::{blum_modulus, hex};
+use crate::answers::{Answers, MODEL};
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -42,11 +43,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From a separate model of the formula.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-bbs", "1b260c795fae8bf4a8f2512aa29d986af1bf26cf40de0626aa174ecc4fe0e95c");
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::bytes("nist-bbs", MODEL, 0, "1b260c795fae8bf4a8f2512aa29d986af1bf26cf40de0626aa174ecc4fe0e95c")];

@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use super::{H, append_512, hex};
+use crate::answers::{Answers, STS};
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -28,11 +29,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From NIST's program, sts 2.1.2.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-ccg", "ed2aacb681147abbacea9e69d63ca3f4d2897ab782e3f7463775fb91155b50dc");
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::bytes("nist-ccg", STS, 0, "ed2aacb681147abbacea9e69d63ca3f4d2897ab782e3f7463775fb91155b50dc")];

@@ -2,6 +2,7 @@
 //! bit of x.
 
 use crate::Packer;
+use crate::answers::{Answers, STS};
 use crate::engine::Generator;
 use crate::engine::congruential::{Ring, advance};
 use crate::engine::packed::Packed;
@@ -72,13 +73,11 @@ pub fn bit_entry() -> Entry {
     Entry { name: "lcgnist".into(), width: 1, seeding: seeding(seeded::<false>), ..entry() }
 }
 
+pub const ANSWERS: &[Answers] =
+    &[Answers::bytes("nist-lcg", STS, 0, "88d2bb06a666a4391bfb0ef600dd02a8db651ae9df6f617062d0b96ddd1dfa6d")];
+
 #[cfg(test)]
 mod tests {
-    /// From NIST's program, sts 2.1.2.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-lcg", "88d2bb06a666a4391bfb0ef600dd02a8db651ae9df6f617062d0b96ddd1dfa6d");
-    }
 
     #[test]
     fn the_two_orders_mirror_each_other() {

@@ -7,6 +7,7 @@ use dashu_int::fast_div::ConstDivisor;
 use std::sync::Arc;
 
 use super::{append_number, blum_modulus, hex};
+use crate::answers::{Answers, MODEL};
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -44,14 +45,9 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From a separate model of the formula.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with(
-            "nist-micali-schnorr",
-            "9577521780fb5aa609a65457527d7cfbd8fda47eccb0f1abca3dd2e4c1f1e901",
-        );
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::bytes(
+    "nist-micali-schnorr",
+    MODEL,
+    0,
+    "9577521780fb5aa609a65457527d7cfbd8fda47eccb0f1abca3dd2e4c1f1e901",
+)];

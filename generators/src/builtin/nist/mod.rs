@@ -3,15 +3,15 @@
 //! Each makes a string of bits, which comes as bytes with the first bit highest: the order in which the NIST battery
 //! reads them. Seed 0 gives NIST's own starting value, and other seeds are added to it.
 
-mod bbs;
-mod ccg;
+pub mod bbs;
+pub mod ccg;
 pub mod lcg;
-mod micali_schnorr;
-mod modexp;
-mod qcg1;
-mod qcg2;
-mod sha1;
-mod xor;
+pub mod micali_schnorr;
+pub mod modexp;
+pub mod qcg1;
+pub mod qcg2;
+pub mod sha1;
+pub mod xor;
 
 use std::sync::Arc;
 

@@ -6,6 +6,7 @@ use dashu_int::fast_div::ConstDivisor;
 use std::sync::Arc;
 
 use super::{G, PRIME, append_512, hex};
+use crate::answers::{Answers, STS};
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -40,11 +41,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From NIST's program, sts 2.1.2.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-modexp", "82074c34cbab5448e6d3757221a61cb5289d6ed8a71f96a89a711d0097cf72a1");
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::bytes("nist-modexp", STS, 0, "82074c34cbab5448e6d3757221a61cb5289d6ed8a71f96a89a711d0097cf72a1")];

@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use super::{G, PRIME, append_512, hex};
+use crate::answers::{Answers, STS};
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -31,11 +32,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From NIST's program, sts 2.1.2.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-qcg1", "7c45bc2ad181c92ebbcda09d6753a09e74a2bbdc0501d112b0c515748e9b1fb9");
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::bytes("nist-qcg1", STS, 0, "7c45bc2ad181c92ebbcda09d6753a09e74a2bbdc0501d112b0c515748e9b1fb9")];

@@ -4,6 +4,7 @@
 use dashu_int::UBig;
 
 use super::{H, append_512, hex};
+use crate::answers::{Answers, MODEL};
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::entry::{Entry, Jump, seeding};
 
@@ -29,11 +30,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From a separate model of the formula.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-qcg2", "8f4781601e803d09ef9416e6af5e4e6b3539087d17f1b9733da8cb3899671220");
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::bytes("nist-qcg2", MODEL, 0, "8f4781601e803d09ef9416e6af5e4e6b3539087d17f1b9733da8cb3899671220")];

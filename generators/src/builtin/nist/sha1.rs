@@ -3,6 +3,7 @@
 //! zeros.
 
 use super::hex;
+use crate::answers::Answers;
 use crate::engine::Generator;
 use crate::engine::blocks::{BlockGenerator, Blocks};
 use crate::entry::{Entry, Jump, seeding};
@@ -44,11 +45,9 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From NIST's program, sts 2.1.2, rebuilt with 32-bit words.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-sha1", "f1ebcadc0afaab5acddb42d438ba9258783d3f7b2c88bb42bdcac92f632fc077");
-    }
-}
+pub const ANSWERS: &[Answers] = &[Answers::bytes(
+    "nist-sha1",
+    "NIST's sts 2.1.2, rebuilt with 32-bit words",
+    0,
+    "f1ebcadc0afaab5acddb42d438ba9258783d3f7b2c88bb42bdcac92f632fc077",
+)];

@@ -1,6 +1,7 @@
 //! NIST's exclusive-or generator: b(i) = b(i − 1) ⊕ b(i − 127), beginning with its 127 starting bits. NIST's program
 //! loses those bits, and opens with 254 ones.
 
+use crate::answers::{Answers, MODEL};
 use crate::engine::Generator;
 use crate::entry::{Entry, Jump, seeding};
 
@@ -36,11 +37,5 @@ pub fn entry() -> Entry {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    /// From a separate model of the formula.
-    #[test]
-    fn known_answer() {
-        crate::testing::starts_with("nist-xor", "16d917929bb440afea42b6004c2e7fcfc923ca39da4f019567064800ef975515");
-    }
-}
+pub const ANSWERS: &[Answers] =
+    &[Answers::bytes("nist-xor", MODEL, 0, "16d917929bb440afea42b6004c2e7fcfc923ca39da4f019567064800ef975515")];
