@@ -1,5 +1,7 @@
 //! Results on disk: one record a job, written atomically, in a versioned format.
 
+#[cfg(test)]
+mod cases;
 mod contents;
 mod file;
 mod folder;
