@@ -1,5 +1,7 @@
 //! From records to verdicts across seeds, and from both to text, CSV, JSON and HTML.
 
+#[cfg(test)]
+mod cases;
 pub mod html;
 mod lengths;
 mod pool;
