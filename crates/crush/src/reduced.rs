@@ -11,7 +11,7 @@ const LEAST_SAMPLES: f64 = 10_000.0;
 
 impl dyn Family + '_ {
     /// A test of Crush or BigCrush with about 1/`divisor` of its work, for calibration. Unlike a
-    /// [`fraction`](Self::fraction), it has the same statistics and replications, and its tables shrink with its
+    /// `fraction`, it has the same statistics and replications, and its tables shrink with its
     /// samples, so that its laws still hold.
     ///
     /// # Panics

@@ -9,6 +9,7 @@ pub use fearless_simd::{self, Level, Simd};
 pub const VARIABLE: &str = "RNGCRUSH_SIMD";
 
 static LEVELS: LazyLock<Vec<(&str, Level)>> = LazyLock::new(|| {
+    #[allow(unused_mut, reason = "only x86 has more levels")]
     let mut levels = vec![("baseline", Level::baseline())];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {

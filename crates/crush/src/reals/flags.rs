@@ -1,6 +1,6 @@
 //! One bit for each word, from a comparison.
 
-use fearless_simd::{Simd, i32x16, mask32x16, prelude::*, u8x64, u32x16};
+use fearless_simd::{Simd, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::WORDS;
 
@@ -14,9 +14,11 @@ pub fn flags<S: Simd>(test: impl Fn(usize) -> mask32x16<S>) -> u64 {
 ///
 /// It is quick for up to `USUAL` set bits, at most 16: writing too many is cheaper than a branch on their number.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub fn list_ones<S: Simd, const USUAL: usize>(simd: S, mut bits: u64, base: u32, room: &mut [u32]) {
     #[cfg(target_arch = "x86_64")]
     if USUAL > 2 && simd.level().as_avx512().is_some() && bits.count_ones() <= 16 {
+        use fearless_simd::u8x64;
         let places = u8x64::from_fn(simd, |place| place as u8).compress(SimdMask::from_bitmask(simd, bits));
         return (places.widen().0.widen().0 + base).store_slice(&mut room[..16]);
     }

@@ -82,6 +82,7 @@ pub fn store_reals<S: Simd>(reals: Reals<S>, out: &mut [f64; LANES]) {
 /// The first four columns of sixteen rows that start `stride` words apart.
 #[inline(always)]
 fn four_columns<S: Simd>(simd: S, rows: &[u32], stride: usize) -> [u32x16<S>; 4] {
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_labels))]
     let [a, b, c, d] = 'columns: {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx512) = simd.level().as_avx512() {
