@@ -15,7 +15,7 @@ impl Generator for Sfc64 {
     #[inline(always)]
     fn next(&mut self) -> u64 {
         let [a, b, c, counter] = self.0.map(Scalar);
-        let output = a + b + counter;
+        let output = ((a + counter).grouped() + b).grouped();
         self.0 = [b ^ (b >> 11), c * 9, c.rotate_left(24) + output, counter + 1].map(|word| word.0);
         output.0
     }

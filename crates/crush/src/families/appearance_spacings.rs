@@ -94,15 +94,11 @@ impl Scanner {
         let mut summary = Summary { blocks: 0, logs: 0.0, appearances: Vec::new() };
         while piece.remaining() > 0 {
             self.cut(piece.read(piece.remaining().min((BATCH * self.blocks.span()) as u64) as usize)?);
-            let places = &mut self.places[..];
-            for (place, slot) in (summary.blocks + 1..).zip(&mut self.batch) {
-                let value = *slot;
-                let before = std::mem::replace(&mut places[value as usize], place);
-                *slot = place - before;
-                if before == 0 {
-                    summary.appearances.push(Appearance { value, first: place, last: 0 });
-                    *slot = 1;
-                }
+            // A good stream soon shows every value, and the loop then needs no branch.
+            if summary.appearances.len() < self.places.len() {
+                self.find_gaps::<true>(&mut summary);
+            } else {
+                self.find_gaps::<false>(&mut summary);
             }
             summary.blocks += self.batch.len() as u32;
             summary.logs += sum_of_logs(&self.batch);
@@ -113,13 +109,28 @@ impl Scanner {
         Ok(summary)
     }
 
+    /// Turns the batch's values into their gaps. A value's first appearance has none, and counts as 1.
+    fn find_gaps<const SOME_UNSEEN: bool>(&mut self, summary: &mut Summary) {
+        let mask = self.places.len() - 1;
+        let places = &mut self.places[..=mask];
+        for (place, slot) in (summary.blocks + 1..).zip(&mut self.batch) {
+            let value = *slot;
+            let before = std::mem::replace(&mut places[value as usize & mask], place);
+            *slot = place - before;
+            if SOME_UNSEEN && before == 0 {
+                summary.appearances.push(Appearance { value, first: place, last: 0 });
+                *slot = 1;
+            }
+        }
+    }
+
     /// Fills the batch with the blocks in `words`.
     fn cut(&mut self, words: &[u32]) {
         let (Blocks { field, length }, span, shared) = (self.blocks, self.blocks.span(), self.blocks.per_span());
         let (mask, stride) = ((1 << length) - 1, span * field.s as usize);
         self.batch.resize(words.len() / span * shared, 0);
         let (batch, bits) = (&mut self.batch[..], &mut self.bits);
-        if span > 1 {
+        if span > 2 {
             pack(words, field, bits);
         }
         dispatch!(_ => match (span, shared) {
@@ -133,6 +144,12 @@ impl Scanner {
                     for (block, value) in values.iter_mut().enumerate() {
                         *value = (field.of(word) >> (block * length)) & mask;
                     }
+                }
+            }
+            (2, _) => {
+                let from_second = length as u32 - field.s;
+                for (value, &[first, second]) in batch.iter_mut().zip(words.as_chunks().0) {
+                    *value = field.of(first) << from_second | field.of(second) >> (field.s - from_second);
                 }
             }
             _ if 3 * stride + length <= 64 => unpack::<4>(bits, stride, length, batch),

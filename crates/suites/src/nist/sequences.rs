@@ -27,6 +27,9 @@ struct Batch {
     count: usize,
 }
 
+/// A batch to test, and where its values go.
+type Order = (Batch, Sender<Vec<Tested>>);
+
 /// Reads a stream from the top bit of each byte. A sequence may end within a word.
 pub(super) struct Cutter<'a> {
     stream: &'a mut Stream,
@@ -70,35 +73,29 @@ impl<'a> Cutter<'a> {
         deliver: &mut dyn FnMut(Tested) -> Result<(), E>,
     ) -> Result<(), E> {
         let size = (BATCH.0 / plan.length).clamp(1, BATCH.1) as u64;
-        let threads = self.stream.threads().min(MOST_THREADS).min(count.div_ceil(size) as usize);
+        let threads = self.stream.threads().min(MOST_THREADS).min(count.div_ceil(size) as usize).max(1);
         let mut next = || {
             let batch = self.take(plan.length, count.min(size) as usize)?;
             count -= batch.as_ref().map_or(0, |batch| batch.count as u64);
             Ok::<_, ReadError>(batch)
         };
-        if threads <= 1 {
-            let mut scratch = Scratch::default();
-            while let Some(batch) = next()? {
-                batch.test(plan, tests, &mut scratch).into_iter().try_for_each(&mut *deliver)?;
-            }
-            return Ok(());
-        }
-        let (orders, queue) = channel::<(Batch, Sender<Vec<Tested>>)>();
+        let (orders, queue) = channel::<Order>();
         let queue = Mutex::new(queue);
+        // After an error nobody waits for the answer.
+        let serve = |(batch, answer): Order, scratch: &mut Scratch| drop(answer.send(batch.test(plan, tests, scratch)));
         std::thread::scope(|scope| {
             let orders = orders;
-            for _ in 0..threads {
+            for _ in 1..threads {
                 scope.spawn(|| {
                     let mut scratch = Scratch::default();
-                    while let Some((batch, answer)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
-                        // After an error nobody waits for the answer.
-                        let _ = answer.send(batch.test(plan, tests, &mut scratch));
+                    while let Some(order) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
+                        serve(order, &mut scratch);
                     }
                 });
             }
-            let mut awaited = VecDeque::new();
+            let (mut awaited, mut scratch) = (VecDeque::new(), Scratch::default());
             loop {
-                while awaited.len() < 2 * threads + 2
+                while awaited.len() + 3 <= 3 * threads
                     && let Some(batch) = next()?
                 {
                     let (answer, answered) = channel();
@@ -106,7 +103,17 @@ impl<'a> Cutter<'a> {
                     awaited.push_back(answered);
                 }
                 let Some(answered) = awaited.pop_front() else { return Ok(()) };
-                answered.recv().expect("a test panicked").into_iter().try_for_each(&mut *deliver)?;
+                // This thread tests too while it waits: one more thread than cores would push the others about.
+                let tested = loop {
+                    if let Ok(tested) = answered.try_recv() {
+                        break tested;
+                    }
+                    match queue.try_lock().ok().and_then(|queue| queue.try_recv().ok()) {
+                        Some(order) => serve(order, &mut scratch),
+                        None => break answered.recv().expect("a test panicked"),
+                    }
+                };
+                tested.into_iter().try_for_each(&mut *deliver)?;
             }
         })
     }
