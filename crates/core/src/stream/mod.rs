@@ -7,6 +7,8 @@ mod tests;
 
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LockResult, Mutex, MutexGuard, TryLockError};
+use std::time::{Duration, Instant};
 
 pub use pieces::{Cuts, PIECE, Piece};
 
@@ -90,6 +92,22 @@ pub fn share_out<Worker: Send, T: Send>(
     let mut done: Vec<_> = done.into_iter().flatten().collect();
     done.sort_by_key(|(job, _)| *job);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Locks the source that threads take turns at. It stands idle for as long as the next thread takes to wake, so that
+/// one stays awake for about as long as a turn lasts.
+fn await_turn<T>(deck: &Mutex<T>) -> LockResult<MutexGuard<'_, T>> {
+    let mut since = None;
+    loop {
+        match deck.try_lock() {
+            Ok(turn) => return Ok(turn),
+            Err(TryLockError::Poisoned(poisoned)) => return Err(poisoned),
+            Err(_) if since.get_or_insert_with(Instant::now).elapsed() > Duration::from_micros(500) => {
+                return deck.lock();
+            }
+            Err(_) => std::thread::yield_now(),
+        }
+    }
 }
 
 /// Runs `work` on each input at once: the first on this thread, the others on threads of their own.

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::{Stream, on_threads};
+use super::{Stream, await_turn, on_threads};
 use crate::reader::Reader;
 use crate::{BLOCK, ReadError};
 
@@ -121,7 +121,7 @@ impl Hand {
         cuts: Cuts,
     ) -> Result<Option<Piece<'a, 'deck>>, ReadError> {
         // A poisoned deck means that another thread panicked; `on_threads` passes that on.
-        let Some(mut deck) = deck.lock().ok().filter(|deck| deck.next < cuts.count()) else { return Ok(None) };
+        let Some(mut deck) = await_turn(deck).ok().filter(|deck| deck.next < cuts.count()) else { return Ok(None) };
         let index = deck.next;
         deck.next += 1;
         let offset = index * cuts.piece;

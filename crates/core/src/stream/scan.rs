@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rngcrush_math::memory::Buffer;
 
-use super::{Stream, on_threads};
+use super::{Stream, await_turn, on_threads};
 use crate::ReadError;
 use crate::reader::Reader;
 
@@ -105,7 +105,7 @@ impl Stream {
             let mut scratch = init();
             while let Some(spare) = next_turn(&queue, &moved, count, window) {
                 let mut words = spare.unwrap_or_else(|| Buffer::zeroed(stretch));
-                let mut deck = lock(&deck);
+                let mut deck = await_turn(&deck).unwrap_or_else(PoisonError::into_inner);
                 let index = deck.1;
                 deck.1 += 1;
                 let len = if let Some(fork) = &mut fork {
