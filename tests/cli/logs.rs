@@ -111,6 +111,14 @@ fn summaries_alone_are_read() {
     scratch.run("summarize rabbit.out").exits(2).says("logs of Rabbit are not read");
 }
 
+#[test]
+fn a_heading_that_has_run_into_the_seed_still_begins_a_run() {
+    let scratch = Scratch::new();
+    let failing = summary("SmallCrush", "bad", 15, " 10  RandomWalk1 R     eps  \n");
+    scratch.write("both.log", format!("{}==seed: 1{failing}", summary("SmallCrush", "good", 15, "")));
+    assert_eq!(findings(&scratch, "both.log", 1), ["smallcrush bad full 10 R 1 1 fail"]);
+}
+
 fn practrand(last_rows: &str) -> String {
     let checkpoint = |length| format!("rng=RNG_stdin64, seed=0x1\nlength= {length} (2^30 bytes), time= 12.1 seconds\n");
     let (first, last) = (checkpoint("512 megabytes"), checkpoint("1 gigabyte"));

@@ -55,15 +55,16 @@ pub(super) fn printouts(lines: &str) -> Vec<Printout<'_>> {
     let mut previous = "";
     for line in lines.lines() {
         let open = printouts.last_mut().filter(|last| last.summary.as_ref().is_none_or(|summary| !summary.is_whole));
-        if let Some(digits) = line.strip_prefix("==seed:") {
-            seed = digits.trim().parse().ok();
-        } else if let Some(battery) = battery_in(line) {
+        // A heading counts wherever it stands, as when two programs' lines have run together.
+        if let Some(battery) = battery_in(line) {
             let summary = line.contains("Summary").then(Summary::default);
             match open.filter(|open| summary.is_some() && open.battery == battery && open.summary.is_none()) {
                 Some(open) => open.summary = summary,
                 None => printouts.push(Printout { battery, seed: seed.take(), summary, ..Printout::default() }),
             }
             test = Test::default();
+        } else if let Some(digits) = line.strip_prefix("==seed:") {
+            seed = digits.trim().parse().ok();
         } else if let Some(Printout { summary: Some(summary), generator, .. }) = open {
             *generator = generator.or(line.strip_prefix("Generator:").map(str::trim));
             summary.read(line);
