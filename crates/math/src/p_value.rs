@@ -94,6 +94,7 @@ mod tests {
         assert_eq!(near_one.value(), 1.0);
         assert!((near_one.smaller_tail().value() / 1e-40 - 1.0).abs() < 1e-12);
         assert!((PValue::from_ln(-1e4).ln() + 1e4).abs() < 1e-9);
+        assert!((PValue::from_ln(-720.0).value().ln() + 720.0).abs() < 1e-6);
         assert!((PValue::from_ln(-1e-30).complement().value() / 1e-30 - 1.0).abs() < 1e-12);
     }
 
@@ -110,7 +111,7 @@ mod tests {
         assert_eq!(PValue::new(0.36).to_string(), "0.3600");
         assert_eq!(PValue::new(2.5e-5).complement().to_string(), "1 - 2.5e-5");
         assert_eq!(PValue::from_ln(-5000.0 * LN_10).to_string(), "1e-5000");
-        assert_eq!(PValue::ZERO.to_string(), "0");
+        assert_eq!([PValue::ZERO, PValue::ONE].map(|p| p.to_string()), ["0", "1"]);
     }
 
     #[test]

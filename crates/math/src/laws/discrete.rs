@@ -6,7 +6,7 @@ use super::gamma;
 use crate::PValue;
 
 /// L'Ecuyer and Simard's p-value for a count x, from P(X ≤ x) and P(X ≥ x): near 0 when x is too large, near 1 when
-/// it is too small, and 1/2 at the median. Neither tail is ever overstated.
+/// it is too small. Only the median can get a p-value on the wrong side of 1/2, so the ends are never too common.
 pub fn discrete(at_most: PValue, at_least: PValue) -> PValue {
     if at_least < at_most {
         at_least
