@@ -86,19 +86,3 @@ impl From<Modulus> for String {
         modulus.to_string()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_form_is_read_and_bad_ones_are_refused() {
-        for text in ["251", "0xFB", "2^8-5", "2^7 + 0x7b"] {
-            assert_eq!(text.parse::<Modulus>().unwrap().to_string(), "251");
-        }
-        assert_eq!("2^1024".parse::<Modulus>().unwrap().stride(), 128);
-        for text in ["", "1", "-7", "fb", "2^1024+1", "2^3-9", "2^", "2^99999999999"] {
-            assert!(text.parse::<Modulus>().is_err(), "{text}");
-        }
-    }
-}

@@ -60,11 +60,13 @@ fn decoded(head: &[u8]) -> Vec<u8> {
 }
 
 /// Whether `head` repeats a word that may happen to be printable. Such a stream must fail rather than be refused, and
-/// it fails as raw bytes. Lines of digits, and 0/1 text, are left to be read as what they spell.
+/// it fails as raw bytes. Lines of digits, empty rows and 0/1 text are left to be read as what they spell.
 fn is_stuck(head: &[u8]) -> bool {
     let repeats = head.len() >= 32 && (1..=8).any(|period| head[period..] == head[..head.len() - period]);
     let is_bits = head.iter().all(|byte| b"01".contains(byte));
-    let is_lines = head.iter().any(u8::is_ascii_digit) && head.contains(&b'\n') && share(head, is_numeric) == 1.0;
+    let is_empty_rows = head.iter().all(|byte| b" \t\r\n,;\"".contains(byte)) && head.iter().any(|&byte| byte != b'\n');
+    let has_rows = head.iter().any(u8::is_ascii_digit) || is_empty_rows;
+    let is_lines = has_rows && head.contains(&b'\n') && share(head, is_numeric) == 1.0;
     repeats && !is_bits && !is_lines
 }
 

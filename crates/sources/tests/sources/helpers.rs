@@ -57,6 +57,7 @@ pub fn options(flags: &str) -> Options {
     for [flag, value] in words.as_chunks().0 {
         match *flag {
             "--width" => options.width = value.parse().ok(),
+            "--modulus" => options.modulus = value.parse().ok(),
             "--bits" => options.bits = value.parse().ok(),
             "--endian" => options.endian = value.parse().ok(),
             "--column" => options.column = Some(value.to_string()),
@@ -96,4 +97,19 @@ pub fn grouped(number: u64, mark: &str) -> String {
 /// Each number on a line of its own.
 pub fn lines<T: Copy>(numbers: &[T], spell: impl Fn(T) -> String) -> String {
     numbers.iter().map(|&number| spell(number) + "\n").collect()
+}
+
+#[track_caller]
+pub fn refused(content: impl AsRef<[u8]>, flags: &str, phrases: &[&str]) {
+    let error = match read(content, flags, Order::HighestFirst) {
+        Ok((said, _)) => panic!("read as {said}, and not refused for {phrases:?}"),
+        Err(error) => error,
+    };
+    assert!(phrases.iter().all(|phrase| error.contains(phrase)), "no {phrases:?} in: {error}");
+}
+
+pub fn with_line(text: &str, number: usize, line: &str) -> String {
+    let mut lines: Vec<_> = text.lines().collect();
+    lines[number - 1] = line;
+    lines.join("\r\n")
 }

@@ -3,6 +3,9 @@
 mod forms;
 mod generators;
 mod helpers;
+mod inputs;
 mod long_lines;
+mod options;
 mod raw;
 mod refusals;
+mod wide;

@@ -4,21 +4,6 @@ use rngcrush_sources::Order;
 
 use crate::helpers::*;
 
-#[track_caller]
-fn refused(content: impl AsRef<[u8]>, flags: &str, phrases: &[&str]) {
-    let error = match read(content, flags, Order::HighestFirst) {
-        Ok((said, _)) => panic!("read as {said}, and not refused for {phrases:?}"),
-        Err(error) => error,
-    };
-    assert!(phrases.iter().all(|phrase| error.contains(phrase)), "no {phrases:?} in: {error}");
-}
-
-fn with_line(text: &str, number: usize, line: &str) -> String {
-    let mut lines: Vec<_> = text.lines().collect();
-    lines[number - 1] = line;
-    lines.join("\r\n")
-}
-
 #[test]
 fn a_fault_is_found_on_any_line() {
     const COUNT: usize = 70_000;
@@ -34,6 +19,7 @@ fn a_fault_is_found_on_any_line() {
         (&integers, "--width 12", "#N/A", "has `#N/A`"),
         (&integers, "--width 12", "18446744073709551616", "does not fit 64 bits"),
         (&integers, "--width 12", "n/a", "has `n/a`"),
+        (&integers, "--width 12", "4O95", "has `4O95`, which is not an integer"),
         (&"0,5\n".repeat(COUNT), "--width 12", "1,3", "is outside [0, 1)"),
         (&floats, "--width 12", "1.0", "is outside [0, 1)"),
         (&floats, "--width 12", "NaN", "is outside [0, 1)"),
@@ -135,6 +121,9 @@ fn flags_that_cannot_apply_are_refused() {
 fn what_holds_no_data_is_refused() {
     for content in ["", "\r\n", "\u{FEFF}", "# nothing has been measured on this board yet\n"] {
         refused(content, "", &["empty"]);
+    }
+    for row in ["\"\"\n", ";;\r\n", "\r\n"] {
+        refused(row.repeat(100), "", &["empty"]);
     }
     refused("time;value\n", "--column value", &["empty"]);
     refused([b"PK\x03\x04", &bytes(8, 1000)[..]].concat(), "", &["workbook", "--input-format raw"]);

@@ -56,7 +56,9 @@ pub fn begins_data(cells: &[&str], form: Form, notation: Notation) -> bool {
         let is_missing =
             cell.starts_with('#') || ["n/a", "na", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word));
         let is_value = if is_hex { is_data(cell, notation) } else { notation.float(cell.as_bytes()).is_some() };
-        is_missing || is_value || cell.chars().all(char::is_numeric)
+        let inner = cell.trim_matches(char::is_numeric);
+        let has_one_slip = inner.chars().count() == 1 && !cell.starts_with(inner) && !cell.ends_with(inner);
+        is_missing || is_value || inner.is_empty() || has_one_slip
     };
     let letters = || cells.iter().flat_map(|cell| without_prefix(cell.as_bytes(), 16)).filter(|&&byte| byte != b'.');
     let digits = letters().filter(|byte| is_digit(byte)).count();
