@@ -4,6 +4,8 @@
 //! are taken in a fixed order and never fused, so every SIMD level gives the same basis.
 
 use rngcrush_math::dispatch;
+use rngcrush_math::simd::fearless_simd::prelude::*;
+use rngcrush_math::simd::fearless_simd::{f64x2, f64x8};
 
 /// The most vectors in a basis.
 pub const RANK: usize = 72;
@@ -15,6 +17,8 @@ pub const WIDTH: usize = RANK + LANES;
 const MOST_STEPS: usize = 2_000_000;
 /// A coefficient this large is reduced. More than 1/2 costs a little precision and saves most of the row operations.
 const SLACK: f64 = 1.0;
+/// No swap depends on a vector's earlier coordinates, so they are reduced at one visit in so many, before they grow large.
+const RESPITE: u32 = 12;
 
 /// A vector, padded with zeros.
 #[derive(Clone, Copy)]
@@ -66,9 +70,9 @@ impl Basis {
             places: std::array::from_fn(|k| k),
         };
         basis.recipes.iter_mut().enumerate().for_each(|(k, recipe)| recipe.0[k] = 1.0);
-        dispatch!(_ => {
+        dispatch!(simd => {
             basis.orthogonalise(vectors);
-            basis.exchange(delta);
+            basis.exchange(simd, delta);
         });
         basis
     }
@@ -99,27 +103,54 @@ impl Basis {
     }
 
     #[inline(always)]
-    fn exchange(&mut self, delta: f64) {
-        let mut k = 1;
+    fn exchange(&mut self, simd: impl Simd, delta: f64) {
+        // The visits that each vector may still have before it is shortened by all earlier ones.
+        let (mut k, mut respites) = (1, [0u32; RANK]);
         for _ in 0..MOST_STEPS {
             if k >= self.triangle.len() {
-                return;
+                break;
             }
             let is_shortened = self.shorten(k, k - 1, 0.5);
             let square = self.triangle[k].0[k - 1].powi(2) + self.diagonal[k].powi(2);
             let must_swap = square < delta * self.diagonal[k - 1].powi(2);
-            if is_shortened || !must_swap {
-                for earlier in (0..k - 1).rev() {
-                    self.shorten(k, earlier, SLACK);
-                }
+            let respite = &mut respites[self.places[k]];
+            *respite = respite.saturating_sub(1);
+            if is_shortened || (!must_swap && *respite == 0) {
+                *respite = RESPITE;
+                self.shorten_by_all(simd, k);
             }
             if must_swap {
-                self.swap(k, square.sqrt());
+                self.swap(simd, k, square.sqrt());
                 k = 1.max(k - 1);
             } else {
                 k += 1;
             }
         }
+        for k in 2..self.triangle.len() {
+            self.shorten_by_all(simd, k);
+        }
+    }
+
+    #[inline(always)]
+    fn shorten_by_all(&mut self, simd: impl Simd, k: usize) {
+        let mut end = k - 1;
+        while let Some(earlier) = self.last_long_coordinate(simd, k, end) {
+            self.shorten(k, earlier, SLACK);
+            end = earlier;
+        }
+    }
+
+    /// The last coordinate of vector `k` before `end` that exceeds [`SLACK`]. Most do not, and a branch for each would
+    /// be most of the work.
+    #[inline(always)]
+    fn last_long_coordinate(&self, simd: impl Simd, k: usize, end: usize) -> Option<usize> {
+        let pairs = self.triangle[k].0.as_chunks::<LANES>().0.iter().zip(self.diagonal.as_chunks::<LANES>().0);
+        let mut long = 0u128;
+        for (chunk, (coordinates, heights)) in pairs.enumerate() {
+            let is_long = f64x8::from_slice(simd, coordinates).abs().simd_gt(f64x8::from_slice(simd, heights) * SLACK);
+            long |= u128::from(is_long.to_bitmask()) << (LANES * chunk);
+        }
+        (long & ((1 << end) - 1)).checked_ilog2().map(|last| last as usize)
     }
 
     /// Takes from vector `k` the nearest multiple of an `earlier` one, if its coefficient exceeds `limit`. Says
@@ -140,13 +171,18 @@ impl Basis {
 
     /// Swaps vector `k` with the one before, where it has this `height`.
     #[inline(always)]
-    fn swap(&mut self, k: usize, height: f64) {
+    fn swap(&mut self, simd: impl Simd, k: usize, height: f64) {
         let (cosine, sine) = (self.triangle[k].0[k - 1] / height, self.diagonal[k] / height);
-        self.triangle.swap(k - 1, k);
+        let [before, after] = self.triangle.get_disjoint_mut([k - 1, k]).expect("two rows");
+        for (before, after) in before.0.as_chunks_mut::<LANES>().0.iter_mut().zip(after.0.as_chunks_mut().0) {
+            std::mem::swap(before, after);
+        }
         self.places.swap(k - 1, k);
+        // Left to itself, the compiler would gather and scatter across the rows, which is slower.
+        let (by_x, by_y) = (f64x2::from_slice(simd, &[cosine, sine]), f64x2::from_slice(simd, &[sine, -cosine]));
         for row in &mut self.triangle[k..] {
-            let [x, y] = [row.0[k - 1], row.0[k]];
-            [row.0[k - 1], row.0[k]] = [cosine * x + sine * y, sine * x - cosine * y];
+            let pair = &mut row.0[k - 1..=k];
+            (by_x * pair[0] + by_y * pair[1]).store_slice(pair);
         }
         (self.triangle[k - 1].0[k - 1], self.triangle[k - 1].0[k]) = (height, 0.0);
         (self.diagonal[k - 1], self.diagonal[k]) = (height, self.triangle[k].0[k]);

@@ -33,7 +33,8 @@ pub fn multiplier(numbers: &[UBig], modulus: &UBig) -> UBig {
     let last = (bits + bits / (numbers.len() - 1) + 2).min(MOST_BITS_A_NUMBER * numbers.len());
     let steps = last.div_ceil(STEP);
     for step in 1..=steps {
-        let basis = Basis::reduce(lattice.vectors(last * step / steps), if step < steps { DELTAS.0 } else { DELTAS.1 });
+        let vectors = dispatch!(_ => lattice.vectors(last * step / steps));
+        let basis = Basis::reduce(vectors, if step < steps { DELTAS.0 } else { DELTAS.1 });
         dispatch!(_ => lattice.recombine(&basis));
         let heights = basis.heights();
         if heights[0] < PLAINLY_SHORT * heights[heights.len() - 1]
@@ -71,9 +72,11 @@ impl<'a> Lattice<'a> {
     }
 
     /// The basis when `bits` have been fed in.
+    #[inline(always)]
     fn vectors(&mut self, bits: usize) -> Vec<Vector> {
         let rank = self.fractions.len();
-        let vector = |(multiplier, remainders): (&Vec<u64>, &mut Vector)| {
+        let mut vectors = Vec::with_capacity(rank);
+        for (multiplier, remainders) in self.multipliers.iter().zip(&mut self.remainders) {
             let limbs = significant(multiplier);
             for (remainder, fraction) in remainders.0.iter_mut().zip(&self.fractions) {
                 let exact = signed_fraction(fraction.times(limbs.iter().copied()));
@@ -83,9 +86,9 @@ impl<'a> Lattice<'a> {
             vector.0[..rank].iter_mut().for_each(|coordinate| *coordinate -= mean);
             let scaled = |(i, &limb): (usize, &u64)| libm::ldexp(limb as f64, 64 * i as i32 - bits as i32);
             vector.0[rank] = limbs.iter().enumerate().map(scaled).sum();
-            vector
-        };
-        self.multipliers.iter().zip(&mut self.remainders).map(vector).collect()
+            vectors.push(vector);
+        }
+        vectors
     }
 
     #[inline(always)]
