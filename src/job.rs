@@ -101,7 +101,9 @@ impl Job {
         let estimate = self.battery.suite().estimate(self.bits());
         // A battery's own estimate allows for a generator this fast.
         let extra = (self.subject.seconds_per_word() - 0.2e-9).max(0.0) * estimate.words as f64;
-        Estimate { seconds: estimate.seconds + extra, ..estimate }
+        let skipping =
+            if self.subject.skips_at_once() { 0.0 } else { self.subject.seconds_per_word() * self.skip as f64 };
+        Estimate { seconds: estimate.seconds + extra + skipping, ..estimate }
     }
 
     /// Runs it, going on from an `earlier` record of the same job if the build and the stream are unchanged. Says too

@@ -1,16 +1,20 @@
 //! What this machine and this build are.
 
 use std::fs::File;
+use std::hash::Hasher;
+use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use rngcrush_store::{Origin, Record};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+use twox_hash::XxHash3_64;
 
 /// The cores that this process may use.
 pub fn cores() -> usize {
-    let visible = std::thread::available_parallelism().map_or(1, usize::from);
+    // Finding out reads several files.
+    static VISIBLE: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     let allocated = granted("SLURM_CPUS_PER_TASK").or_else(|| granted("SLURM_CPUS_ON_NODE"));
-    allocated.map_or(visible, |allocated| visible.min(allocated as usize))
+    allocated.map_or(*VISIBLE, |allocated| VISIBLE.min(allocated as usize))
 }
 
 /// What Slurm has granted this job. Not every site enforces it.
@@ -41,12 +45,19 @@ pub fn made(record: &Record) -> bool {
     !record.origin.build.is_empty() && record.origin.build == origin().build
 }
 
+/// Every process pays for this, and SHA-256 would take longer than a small job.
+fn executable_hash() -> io::Result<String> {
+    let (mut file, mut hasher, mut block) =
+        (File::open(std::env::current_exe()?)?, XxHash3_64::new(), vec![0; 1 << 16]);
+    while let count @ 1.. = file.read(&mut block)? {
+        hasher.write(&block[..count]);
+    }
+    Ok(format!("{:016x}", hasher.finish()))
+}
+
 /// What records say of who made them.
 pub fn origin() -> Origin {
-    static BUILD: LazyLock<String> = LazyLock::new(|| {
-        let hash = std::env::current_exe().and_then(File::open).and_then(rngcrush_sources::digest::sha256);
-        hash.map_or_else(|_| String::new(), |hash| hash[..16].into())
-    });
+    static BUILD: LazyLock<String> = LazyLock::new(|| executable_hash().unwrap_or_default());
     static CPU: LazyLock<String> = LazyLock::new(|| {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         system.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().into())).unwrap_or_default()

@@ -202,6 +202,17 @@ mod tests {
     }
 
     #[test]
+    fn a_skip_is_planned_for_where_the_words_must_be_made() {
+        let seconds = |name, skip| {
+            let (subjects, campaign) =
+                (vec![Subject::generator(name).unwrap()], Campaign { skip, ..Campaign::default() });
+            Plan::new(Crush::new(Size::Small).into(), subjects, campaign).unwrap().jobs[0].estimate().seconds
+        };
+        assert_eq!(seconds("pcg32", 1 << 50), seconds("pcg32", 0));
+        assert!(seconds("sfc64", 1 << 50) > 3600.0 && seconds("sfc64", 0) < 60.0);
+    }
+
+    #[test]
     fn little_memory_lowers_the_parallelism_or_is_refused() {
         let each = contenders(u64::MAX).unwrap().memory / 64;
         let plan = contenders(4 * each - 1).unwrap();

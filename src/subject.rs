@@ -301,6 +301,15 @@ impl Subject {
         }
     }
 
+    /// Whether skipped words cost no time that is worth planning for.
+    pub(crate) fn skips_at_once(&self) -> bool {
+        match self {
+            Self::Generator(entry) => entry.jump != rngcrush_generators::Jump::None,
+            Self::File { input, .. } => !input.is_read_once(),
+            _ => false,
+        }
+    }
+
     /// Refuses a seed or a view that [`open`](Self::open) would refuse, before any job starts.
     pub(crate) fn check(&self, seed: Option<u64>, view: View) -> Result<(), Error> {
         let name = self.name();

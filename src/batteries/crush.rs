@@ -1,10 +1,11 @@
 //! SmallCrush, Crush and BigCrush, in either engine.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use bytesize::ByteSize;
 use rngcrush_core::{Outcome, ReadError, Statistic, TestResult, View};
-use rngcrush_crush::{BIG_CRUSH, CRUSH, Family, SMALL_CRUSH, Words};
+use rngcrush_crush::{BIG_CRUSH, CRUSH, Demand, Family, SMALL_CRUSH, Words};
 use rngcrush_report::About;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +40,12 @@ impl Size {
 
     fn tests(self) -> &'static [&'static dyn Family] {
         [SMALL_CRUSH, CRUSH, BIG_CRUSH][self as usize]
+    }
+
+    /// Worked out once: some take a law's whole table, and a plan asks for every job.
+    fn demand(self, number: usize) -> Demand {
+        static DEMANDS: [OnceLock<Vec<Demand>>; 3] = [const { OnceLock::new() }; 3];
+        DEMANDS[self as usize].get_or_init(|| self.tests().iter().map(|test| test.demand()).collect())[number - 1]
     }
 }
 
@@ -115,7 +122,7 @@ impl Suite for Crush {
 
     fn estimate(&self, bits: Option<u64>) -> Estimate {
         let mut sum = Estimate::default();
-        for demand in self.tests().map(|(_, test)| test.demand()) {
+        for demand in self.numbers.iter().map(|&number| self.size.demand(number)) {
             if bits.is_some_and(|bits| bits / 32 < sum.words + demand.words.expected() / 2) {
                 break;
             }
