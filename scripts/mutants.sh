@@ -8,23 +8,26 @@ set -euf
 cd "$(dirname "$0")/.."
 
 part=${1:-}
-tests=--lib filter=
+# Each mutant costs a build, so only the tests that bear on it are built, and optimised only where they are slow.
+targets=--lib filter='all()' level=0
 case $part in
 verdicts) crate=report files='verdict.rs retest.rs pool.rs summary.rs' ;;
 store) crate=store files='*.rs' ;;
-input) crate=sources files='file/**/*.rs amount.rs bytes.rs numbers.rs' tests=--tests ;;
-laws) crate=math files='laws/*.rs p_value.rs' tests=--tests filter='binary(laws) | test(/^(laws|p_value)::/)' ;;
-kernels) crate=math files='gf2/rank.rs bits/count.rs bits/longest_run.rs' filter='test(/^(gf2|bits)::/)' ;;
+input) crate=sources files='file/**/*.rs amount.rs bytes.rs numbers.rs' targets=--test=sources level=1 ;;
+laws) crate=math files='laws/*.rs p_value.rs' targets='--lib --test=laws' filter='binary(laws) | test(/^(laws|p_value)::/)' ;;
+kernels) crate=math files='gf2/rank.rs bits/count.rs bits/longest_run.rs' filter='test(/^(gf2::rank|bits::tests)::/)' level=1 ;;
 *)
     echo "usage: scripts/mutants.sh verdicts|store|input|laws|kernels [FLAG...]" >&2
     exit 2
     ;;
 esac
 shift
-# Unoptimised, the tests of these would take longer than the builds save.
-case $crate in sources | math) export CARGO_PROFILE_MUTANTS_OPT_LEVEL=1 ;; esac
+export CARGO_PROFILE_MUTANTS_OPT_LEVEL=$level
 
 for file in $files; do
     set -- "$@" --file "crates/$crate/src/$file"
 done
-exec cargo mutants --in-place --shuffle --package "rngcrush-$crate" --cargo-arg="$tests" "$@" -- --filterset "${filter:-all()}"
+for target in $targets; do
+    set -- "$@" --cargo-arg="$target"
+done
+exec cargo mutants --in-place --no-shuffle --package "rngcrush-$crate" "$@" -- --filterset "$filter"
