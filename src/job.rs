@@ -156,6 +156,9 @@ impl Job {
             // Nothing but its start tells one pipe's stream from another's.
             record.job.source_hash = Some(record.fingerprint.clone());
         }
+        if let Subject::Program { program, .. } = &*self.subject {
+            record.notes.extend(program.decoding().map(|form| format!("The program's output was read as {form}.")));
+        }
         let unchanged = |earlier: &Record| self.may_reuse(earlier) && earlier.fingerprint == record.fingerprint;
         if let Some(earlier) = earlier.filter(unchanged) {
             *record = earlier;

@@ -106,6 +106,15 @@ fn the_python_example_is_splitmix64() {
 }
 
 #[test]
+fn a_program_that_prints_text_is_said_to() {
+    let scratch = Scratch::new();
+    scratch.write("keys.txt", (0..2000u32).map(|i| format!("{:08x}\n", i.wrapping_mul(69069))).collect::<String>());
+    scratch
+        .run_command("check health --bytes 8000", "cat keys.txt")
+        .says("The program's output was read as hex bytes.");
+}
+
+#[test]
 fn the_rust_example_tells_its_two_generators_apart() {
     let summary = library::summary().unwrap();
     let standings: Vec<_> =

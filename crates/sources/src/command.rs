@@ -14,7 +14,7 @@ use crate::Order;
 use crate::bytes::broken;
 use crate::child::Child;
 use crate::digest::sha256;
-use crate::file::{Options, decode};
+use crate::file::{Decoded, Options, Reading, decode};
 use crate::os::PatientPipe;
 
 /// What stands for the seed in a command.
@@ -35,7 +35,7 @@ pub struct Program {
     sha256: String,
     /// The program and any script that it interprets, and when each was last changed.
     code: Vec<(PathBuf, Option<SystemTime>)>,
-    order: OnceLock<Order>,
+    reading: OnceLock<Reading>,
 }
 
 /// Learns how a program's output ended. Reading runs ahead of the tests, so a clean end is an error only to a caller
@@ -68,7 +68,7 @@ impl Program {
         // Other files may be ones that the program writes.
         let script = arguments().next().filter(|_| !name.contains(is_separator));
         let code = program.into_iter().chain(script).map(|path| (path.clone(), last_change(&path))).collect();
-        Ok(Self { line: line.into(), words, patience, sha256, code, order: OnceLock::new() })
+        Ok(Self { line: line.into(), words, patience, sha256, code, reading: OnceLock::new() })
     }
 
     /// The command as it was given.
@@ -95,7 +95,12 @@ impl Program {
 
     /// The order in which its numbers lie in the stream. It depends on the output's form, so the first start shows it.
     pub fn order(&self) -> Option<Order> {
-        self.order.get().copied()
+        self.reading.get().map(|reading| reading.order)
+    }
+
+    /// How its output is read, once it has started, unless that is byte for byte.
+    pub fn decoding(&self) -> Option<String> {
+        self.reading.get().filter(|reading| !reading.is_verbatim).map(Reading::to_string)
     }
 
     /// Starts the program, and reads its output as a file with these `options` is read. Dropping the source ends it.
@@ -115,9 +120,9 @@ impl Program {
         let mut child = Child::spawn(&mut command).map_err(|error| broken(cannot_start(&words[0], error)))?;
         let pipe = PatientPipe::new(child.take_stdout().expect("stdout is piped"), self.patience);
         let output = Output { child, pipe, patience: self.patience, bytes: 0, ending: ending.clone() };
-        let decoded = decode(Box::new(output), options, order).map_err(broken)?;
-        self.order.get_or_init(|| decoded.order());
-        Ok(decoded.source)
+        let Decoded { reading, source } = decode(Box::new(output), options, order).map_err(broken)?;
+        self.reading.get_or_init(|| reading);
+        Ok(source)
     }
 }
 

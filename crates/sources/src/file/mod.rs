@@ -59,26 +59,21 @@ enum Origin {
 }
 
 /// How some content is read.
+#[derive(Clone, Debug)]
 pub(crate) struct Reading {
     form: Form,
     width: Option<u32>,
     /// What there is to say besides the form.
     details: Vec<String>,
     /// Whether the stream is the content's own bytes.
-    is_verbatim: bool,
+    pub is_verbatim: bool,
     /// The order in which numbers lie in the stream.
-    order: Order,
+    pub order: Order,
 }
 
 pub(crate) struct Decoded {
-    reading: Reading,
+    pub reading: Reading,
     pub source: Box<dyn Source>,
-}
-
-impl Decoded {
-    pub fn order(&self) -> Order {
-        self.reading.order
-    }
 }
 
 impl Input {
@@ -174,8 +169,14 @@ impl Input {
 
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.reading.form)?;
-        self.reading.details.iter().try_for_each(|detail| write!(f, ", {detail}"))
+        self.reading.fmt(f)
+    }
+}
+
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.form)?;
+        self.details.iter().try_for_each(|detail| write!(f, ", {detail}"))
     }
 }
 
