@@ -23,6 +23,8 @@ kernels) crate=math files='gf2/rank.rs bits/count.rs bits/longest_run.rs' filter
 esac
 shift
 export CARGO_PROFILE_MUTANTS_OPT_LEVEL=$level
+# The tests of input write thousands of files.
+[ -d /dev/shm ] && export TMPDIR=/dev/shm
 
 for file in $files; do
     set -- "$@" --file "crates/$crate/src/$file"
