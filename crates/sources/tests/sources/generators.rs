@@ -30,7 +30,7 @@ fn an_output_that_is_too_wide_breaks_the_source_for_good() {
     let mut count = 0;
     let mut source = adapters::from_fn(31, move || {
         count += 1;
-        u64::from(count == 3000) << 31
+        if count == 3000 { 1 << 31 } else { 1 }
     });
     let expected = Err(ReadError::Broken("number 3000 does not fit 31 bits: it is 0x80000000".into()));
     assert_eq!([source.fill(&mut [0; 4000]), source.fill(&mut [0; 1])], [expected.clone(), expected]);

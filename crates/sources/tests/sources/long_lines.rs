@@ -70,3 +70,18 @@ fn wide_numbers_may_be_spelled_on_one_line() {
         expect(format!("{title}{digits}"), "--width 256 --input-format hex", LowestFirst, "hex", &whole(&payload));
     }
 }
+
+#[test]
+fn what_cannot_be_told_from_one_chunk_is_refused() {
+    let list = "17\n".repeat(50_000);
+    refused(format!("{list}{}\n", "0".repeat(200_000)), "--width 12", &["line 50001 has a number of 64 KiB or more"]);
+    refused(format!("{}{list}", "# a note\n".repeat(20_000)), "--width 12", &["its first 64 KiB are empty of data"]);
+}
+
+#[test]
+fn a_line_end_of_two_bytes_counts_once_wherever_a_chunk_ends() {
+    for shift in 0..4 {
+        let text = format!("{}{}x\r\n", " ".repeat(shift), "17\r\n".repeat(40_000));
+        refused(text, "--width 12", &["line 40001 has `x`"]);
+    }
+}

@@ -1,5 +1,6 @@
 //! Sources against plain models of what they should give.
 
+mod borderline;
 mod forms;
 mod generators;
 mod helpers;
@@ -8,4 +9,5 @@ mod long_lines;
 mod options;
 mod raw;
 mod refusals;
+mod tables;
 mod wide;

@@ -59,6 +59,9 @@ fn odd_widths_are_packed_or_padded_as_the_content_shows() {
             expect(&padded, &flags, order, "raw bytes", &laid(&values, width, order));
         }
     }
+    let mut late_start = vec![0; 20_000];
+    late_start.extend(bytes(2, 3001));
+    expect(&late_start, "--width 12", Order::LowestFirst, "raw bytes, 12-bit numbers packed", &whole(&late_start));
     // A stated machine word is taken at its word, so that dead bits in it are found.
     let half_dead = laid(&numbers(3, 32, 100), 64, Order::LowestFirst);
     expect(&half_dead.0, "--width 32", Order::LowestFirst, "raw bytes", &half_dead);
@@ -73,7 +76,11 @@ fn a_file_forks_and_has_the_hash_of_its_bytes() {
     let mut source = input.source().unwrap();
     source.skip(10_000).unwrap();
     assert_eq!(drain(source.fork().unwrap()), Ok(whole(&content[40_000..])));
-    assert_eq!(source.skip(2501), Err(ReadError::Ended));
+    assert_eq!([source.skip(2501), source.skip(2500)], [Err(ReadError::Ended), Ok(())]);
+
+    let source = input.source().unwrap();
+    std::fs::write(&file, &content[..100]).unwrap();
+    assert!(matches!(drain(source), Err(ReadError::Broken(cause)) if cause.contains("became shorter")));
 
     std::fs::write(&file, "a".repeat(1_000_000)).unwrap();
     assert!(input.source().err().unwrap().cause.contains("has changed"));

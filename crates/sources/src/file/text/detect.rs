@@ -8,10 +8,11 @@ use crate::file::Form;
 pub fn is_data(cell: &str, notation: Notation) -> bool {
     let is_hex = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_byte = |pair: &str| pair.len() == 2 && is_hex(pair);
+    let unsigned = cell.strip_prefix('-').unwrap_or(cell);
     is_hex(cell)
         || notation.float(cell.as_bytes()).is_some()
         || notation.integer(cell.as_bytes(), 10).is_some()
-        || (has_prefix(cell, 16) && (is_hex(&cell[2..]) || notation.integer(cell.as_bytes(), 16).is_some()))
+        || (has_prefix(unsigned, 16) && (is_hex(&unsigned[2..]) || notation.integer(cell.as_bytes(), 16).is_some()))
         || cell.trim_end_matches(':').split([':', '-']).all(is_byte)
 }
 
@@ -22,7 +23,7 @@ pub fn form_of(cells: &[&str], notation: Notation) -> Form {
     let is_binary = |cell: &str| has_prefix(cell, 2) && cell[2..].bytes().all(|byte| b"01".contains(&byte));
     let has_point = |cell: &str| cell.contains(['.', ',', '+']) || cell.contains("e-") || cell.contains("E-");
     let is_fraction = |cell: &str| has_point(cell) && notation.float(cell.as_bytes()).is_some_and(|x| x.fract() != 0.0);
-    if share(&|cell| has_prefix(cell, 16)) > 0.5 {
+    if share(&|cell| has_prefix(cell.trim_start_matches('-'), 16)) > 0.5 {
         return Form::Words;
     }
     if share(&is_binary) > 0.9 {
