@@ -96,3 +96,10 @@ fn bad_requests_name_their_flag() {
     scratch.run("nist good --length 1000 --sequences 4").exits(2).says("needs 4000 bits");
     scratch.run("nist good --tests Universal,Rank").exits(2).says("no test applies");
 }
+
+/// SP 800-22's own LCG has a spectral flaw, which no one of these sequences proves.
+#[test]
+fn seeds_of_one_sequence_each_add_up() {
+    let ran = Scratch::new().run("nist nist-lcg --tests FFT --length 1e7 --sequences 1 --seeds 8");
+    ran.exits(1).says("FFT");
+}

@@ -17,9 +17,13 @@ pub fn chi_square(degrees: f64, x: f64) -> PValue {
 
 /// Bounds the chance of multinomial counts as far from their expectation, in relative entropy (Agrawal, 2020).
 pub fn multinomial(counts: &[u64], chances: &[f64]) -> PValue {
+    chi_square(2.0 * (counts.len() - 1) as f64, 2.0 * relative_entropy(counts, chances))
+}
+
+/// That of the counts' shares to their chances, times their total.
+pub fn relative_entropy(counts: &[u64], chances: &[f64]) -> f64 {
     let total = counts.iter().sum::<u64>() as f64;
-    let distance: f64 = counts.iter().zip(chances).map(|(&count, chance)| deviance(count, total * chance)).sum();
-    chi_square(2.0 * (counts.len() - 1) as f64, 2.0 * distance)
+    counts.iter().zip(chances).map(|(&count, chance)| deviance(count, total * chance)).sum()
 }
 
 /// Bounds the chance of counts as far from `mean`, if they are independent and each is a sum of independent
@@ -46,7 +50,8 @@ pub fn martingales(sums_and_variances: &[(f64, f64)]) -> PValue {
     PValue::from_ln(f64::from(SPREADS).ln() - best)
 }
 
-fn deviance(count: u64, mean: f64) -> f64 {
+/// How far a count is from its mean, as the exponent of a Poisson tail. Twice this is about its squared z-score.
+pub fn deviance(count: u64, mean: f64) -> f64 {
     let count = count as f64;
     if count == 0.0 { mean } else { count * (count / mean).ln() - count + mean }
 }

@@ -2,7 +2,7 @@
 
 use rngcrush_core::PValue;
 use rngcrush_math::bits::{count_differences, count_ones, sum_of_log_gaps};
-use rngcrush_math::laws::bounds;
+use rngcrush_math::laws::{bounds, chi_square};
 use rngcrush_math::spectrum::{PeakCounter, PeakScratch};
 
 use super::value::{Value, both_normal_tails};
@@ -36,8 +36,9 @@ pub(crate) fn spectral(bits: &[u64], length: usize, counter: &PeakCounter, scrat
     let n = length as f64;
     let low = counter.count_below(bits, 2.995_732_274 * n, scratch);
     let p = |divisor: f64| both_normal_tails((low as f64 - 0.95 * n / 2.0) / (n * 0.95 * 0.05 / divisor).sqrt());
-    let bound = || bounds::multinomial(&[low, length as u64 / 2 - low], &[0.95, 0.05]);
-    Value::new(low as f64, p(4.0), Some(p(3.8)), bound)
+    let (counts, chances) = ([low, length as u64 / 2 - low], [0.95, 0.05]);
+    Value::new(low as f64, p(4.0), Some(p(3.8)), || bounds::multinomial(&counts, &chances))
+        .tempered(|| chi_square(1.0, 3.8 * bounds::relative_entropy(&counts, &chances)))
 }
 
 /// The mean and variance of the logarithm of a gap, for blocks of 6 to 16 bits, as the standard rounds them.

@@ -39,6 +39,10 @@ pub(crate) fn non_overlapping_templates(
         Value::new(statistic, chi_square(TEMPLATE_BLOCKS as f64, statistic), None, || {
             bounds::rare_events(&matches, mean)
         })
+        .tempered(|| {
+            let deviance: f64 = matches.iter().map(|&count| bounds::deviance(count, mean)).sum();
+            chi_square(TEMPLATE_BLOCKS as f64, 2.0 * deviance * mean / variance)
+        })
     })
 }
 
@@ -108,4 +112,13 @@ pub(crate) fn approximate_entropy(counts: &[u32]) -> Value {
     let pairs = counts.as_chunks::<2>().0;
     let statistic = 2.0 * pairs.iter().map(|&[a, b]| term(a, a + b) + term(b, a + b)).sum::<f64>();
     Value::new(statistic, chi_square(pairs.len() as f64, statistic), None, || ring_bound(counts, leanings(counts)))
+        .tempered(|| {
+            let visits = counts.iter().map(|&count| f64::from(count)).sum::<f64>() / pairs.len() as f64;
+            chi_square(pairs.len() as f64, statistic / (1.0 + likelihood_excess(visits)))
+        })
+}
+
+/// The part by which a likelihood ratio on so many `visits` to each context exceeds its chi-square law (Williams, 1976).
+pub(crate) fn likelihood_excess(visits: f64) -> f64 {
+    0.5 / visits
 }

@@ -60,8 +60,8 @@ pub struct Row {
 pub(super) struct Tally {
     pub reported: Histogram,
     pub deciding: Histogram,
-    /// The sequence with the least safe p-value.
-    pub worst: Option<(u64, Value)>,
+    /// The sequences with the least safe p-value and the least likely one.
+    extremes: Option<[(u64, Value); 2]>,
 }
 
 impl Tally {
@@ -69,12 +69,22 @@ impl Tally {
         let p = value.p.value();
         self.reported.add(f64::from(((p * 1e6).round() / 1e6) as f32));
         self.deciding.add(value.corrected.map_or(p, PValue::value));
-        if self.worst.is_none_or(|(_, worst)| value.safe < worst.safe) {
-            self.worst = Some((sequence, value));
+        let [by_bound, by_estimate] = self.extremes.get_or_insert([(sequence, value); 2]);
+        if value.safe < by_bound.1.safe {
+            *by_bound = (sequence, value);
+        }
+        if value.likely < by_estimate.1.likely {
+            *by_estimate = (sequence, value);
         }
     }
 
+    /// The sequence that is most unusual as the least of them all.
+    pub fn worst(&self) -> Option<(u64, Value)> {
+        let p = |(_, value): (u64, Value)| value.least_of(self.deciding.sequences());
+        self.extremes.map(|[by_bound, by_estimate]| if p(by_bound) < p(by_estimate) { by_bound } else { by_estimate })
+    }
+
     pub fn row(&self) -> Row {
-        Row { reported: self.reported, worst: self.worst.map(|(_, value)| value.p) }
+        Row { reported: self.reported, worst: self.worst().map(|(_, value)| value.p) }
     }
 }

@@ -65,11 +65,11 @@ pub(super) fn judge(plan: &Plan, tallies: &[Tally], threads: usize) -> Result<Ve
 
 /// Its value is the sequence's number, and its corrected p-value allows for how many there are.
 fn worst(name: String, tally: &Tally, scope: &Scope) -> Statistic {
-    let Some((sequence, value)) = tally.worst else {
+    let Some((sequence, value)) = tally.worst() else {
         return Statistic::not_applicable(name, scope.reason().unwrap_or(super::walks::TOO_FEW_CYCLES));
     };
     let statistic = Statistic::new(name, sequence as f64, value.p, Tails::Low);
-    corrected(statistic, times(value.safe, tally.deciding.sequences() as f64))
+    corrected(statistic, value.least_of(tally.deciding.sequences()))
 }
 
 fn corrected(statistic: Statistic, p: PValue) -> Statistic {
@@ -166,7 +166,7 @@ struct Cipher(ChaCha8Rng);
 impl Cipher {
     fn new(tallies: &[Tally]) -> Self {
         let counts =
-            tallies.iter().flat_map(|tally| tally.deciding.bins.into_iter().chain(tally.worst.map(|(i, _)| i)));
+            tallies.iter().flat_map(|tally| tally.deciding.bins.into_iter().chain(tally.worst().map(|(i, _)| i)));
         Self(ChaCha8Rng::seed_from_u64(counts.fold(0, |hash, count| (hash ^ count).wrapping_mul(0x100_0000_01B3))))
     }
 }

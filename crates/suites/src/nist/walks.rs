@@ -6,7 +6,7 @@ use rngcrush_core::PValue;
 use rngcrush_math::bits::{Excursions, walk_extremes};
 use rngcrush_math::laws::{bounds, chi_square};
 
-use super::value::{Value, both_normal_tails, larger, pearson, times};
+use super::value::{Value, both_normal_tails, larger, likelihood_ratio, pearson, times};
 
 /// The excursion tests need this many cycles. The standard's other limit, 0.005 √n, is lower at every length we take.
 pub(crate) const LEAST_CYCLES: u64 = 500;
@@ -58,17 +58,18 @@ pub(crate) fn excursions(walk: &Excursions, length: usize, state: i64) -> Value 
         };
         times((0..6).map(without).fold(PValue::ZERO, larger), length as f64 / 2.0)
     })
+    .tempered(|| likelihood_ratio(&counts, &chances))
 }
 
 /// Section 2.15: the visits to a state, less the number of cycles, are normal.
 pub(crate) fn excursions_variant(walk: &Excursions, state: i64) -> Value {
     let (cycles, visits, distance) = (walk.cycles() as f64, walk.visits(state) as f64, state.abs() as f64);
     let p = both_normal_tails((visits - cycles) / (cycles * (4.0 * distance - 2.0)).sqrt());
-    Value::new(visits, p, None, || {
-        // Weigh the steps from 0 and from the state by 1, and those from between by 2. But for where the walk ends,
-        // they sum to the difference in visits (Tanaka's formula).
-        let between: u64 = (1..state.abs()).map(|level| walk.visits(level * state.signum())).sum();
-        let sum = ((visits - cycles).abs() - 2.0 * distance - 1.0).max(0.0);
-        bounds::martingales(&[(sum, cycles + visits + 4.0 * between as f64)])
-    })
+    // Weigh the steps from 0 and from the state by 1, and those from between by 2. But for where the walk ends, they
+    // sum to the difference in visits (Tanaka's formula).
+    let between: u64 = (1..state.abs()).map(|level| walk.visits(level * state.signum())).sum();
+    let (sum, variance) =
+        (((visits - cycles).abs() - 2.0 * distance - 1.0).max(0.0), cycles + visits + 4.0 * between as f64);
+    Value::new(visits, p, None, || bounds::martingales(&[(sum, variance)]))
+        .tempered(|| both_normal_tails((visits - cycles) / variance.sqrt()))
 }

@@ -6,7 +6,7 @@ use rngcrush_math::dispatch;
 use rngcrush_math::laws::chi_square;
 
 use super::measure::Measured;
-use crate::nist::patterns::{approximate_entropy, serial};
+use crate::nist::patterns::{approximate_entropy, likelihood_excess, serial};
 use crate::nist::value::{Value, larger};
 
 /// Fewer squares than this cannot be small enough to fail.
@@ -121,10 +121,9 @@ fn too_even(serial: Value, contexts: usize, visits: f64) -> Value {
     Value::new(serial.statistic, serial.p.complement(), None, bound)
 }
 
-/// A likelihood ratio on so many `visits` to each context exceeds its chi-square law by a part in twice their number
-/// (Williams, 1976). Over many contexts that comes to a standard deviation.
+/// Over many contexts, a likelihood ratio's small excess over its law comes to a standard deviation.
 fn unbiased(value: Value, contexts: f64, visits: f64) -> Value {
-    let excess = 0.5 / visits;
+    let excess = likelihood_excess(visits);
     if excess * (contexts / 2.0).sqrt() < 0.05 {
         return value;
     }

@@ -6,10 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Test;
 use super::measure::Measured;
-use crate::nist::value::{Value, larger, times};
-
-/// Below this a limit law is not trusted, and a bound takes its place as the corrected p-value.
-const FAR_TAIL: f64 = 1e-6;
+use crate::nist::value::{FAR_TAIL, Value, larger, no_further_than, times};
 
 /// When a test is repeated, and when it fails.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,7 +102,8 @@ impl Evidence {
             return self.worst.value;
         }
         let corrected = self.is_corrected.then(|| pool(1));
-        Value { statistic: self.worst.value.statistic, p: pool(0), corrected, safe: larger(pool(1), pool(2)) }
+        let (statistic, likely) = (self.worst.value.statistic, pool(1));
+        Value { statistic, p: pool(0), corrected, safe: larger(likely, pool(2)), likely }
     }
 
     pub fn fails(&self, rule: &Rule) -> bool {
@@ -120,8 +118,8 @@ impl Evidence {
     /// What the rounds so far amount to. One that is still doubtful after being repeated is suspect.
     pub fn statistic(&self, rule: &Rule) -> Statistic {
         let (Measured { name, remark, distinguisher, is_judged, .. }, value) = (&self.worst, self.by_product());
-        let is_bounded = value.deciding().value() < FAR_TAIL.max(rule.fail_below) && value.safe > value.deciding();
-        let corrected = if is_bounded { Some(value.safe) } else { value.corrected };
+        let bounded = no_further_than(FAR_TAIL.max(rule.fail_below), value.deciding(), value.safe);
+        let corrected = if bounded > value.deciding() { Some(bounded) } else { value.corrected };
         let statistic = Statistic::new(name, value.statistic, value.p, Tails::Low).corrected(corrected);
         let is_suspect = value.deciding().value() < SUSPECT_BELOW && (self.count == 1 || self.is_doubtful(rule));
         let outcome = match () {
@@ -168,9 +166,10 @@ mod tests {
 
     #[test]
     fn a_limit_law_alone_fails_nothing() {
-        let mut dossier = Dossier::default();
-        let value = Value::new(0.0, PValue::new(1e-15), None, || PValue::new(1e-7));
-        let statistic = dossier.add(Measured::new("x", value), 0).statistic(&Rule::default());
-        assert_eq!((statistic.outcome, statistic.p_corrected), (Outcome::Suspect, Some(value.safe)));
+        for (bound, expected) in [(1e-7, 1e-7), (0.02, FAR_TAIL)] {
+            let value = Value::new(0.0, PValue::new(1e-15), None, || PValue::new(bound));
+            let statistic = Dossier::default().add(Measured::new("x", value), 0).statistic(&Rule::default());
+            assert_eq!((statistic.outcome, statistic.p_corrected), (Outcome::Suspect, Some(PValue::new(expected))));
+        }
     }
 }

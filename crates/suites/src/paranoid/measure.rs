@@ -55,7 +55,7 @@ impl Measured {
 
 /// A value whose law is exact.
 pub(super) fn exact(statistic: f64, p: PValue) -> Value {
-    Value { statistic, p, corrected: None, safe: p }
+    Value { statistic, p, corrected: None, safe: p, likely: p }
 }
 
 impl Value {
@@ -208,7 +208,7 @@ fn universal(bits: &[u64], length: usize) -> Value {
     match counts::universal_width(length) {
         Some(width @ 7..) => {
             let right = counts::universal_at(bits, length, width);
-            Value { corrected: Some(right.p), safe: right.safe, ..narrow }
+            Value { corrected: Some(right.p), safe: right.safe, likely: right.likely, ..narrow }
         }
         _ => narrow,
     }

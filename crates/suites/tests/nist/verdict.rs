@@ -31,7 +31,6 @@ fn discrete_p_values_break_the_standards_rule_but_not_ours() {
     }
 }
 
-/// Every judged p-value below 0.001 is a bound, so suspects are no more common than that.
 #[test]
 fn good_streams_are_seldom_even_suspect() {
     let (mut judged, mut suspects) = (0, 0);
@@ -76,6 +75,20 @@ fn each_test_can_fail_a_single_sequence() {
             "{test}"
         );
     }
+}
+
+/// One bit in 256 is forced to 1, which is 3.9 standard deviations. Hoeffding's bound would pass many of these.
+#[test]
+fn a_lone_sequence_is_suspect_where_its_law_says_so() {
+    let mut suspects = 0;
+    for seed in 0..20 {
+        let biased = from_fn(move |index| good_word(seed, index) | u32::from(index % 8 == 0));
+        let worst = &judge(&only(Test::Frequency, 1_000_000, 1), biased).results[0].statistics[0];
+        let p = worst.p.unwrap().value();
+        assert_eq!(worst.outcome == Outcome::Suspect, p < 1e-3, "{worst:?}");
+        suspects += usize::from((1e-4..1e-3).contains(&p));
+    }
+    assert!(suspects > 0);
 }
 
 /// One bit in 128 is forced to 1, which moves each sequence by less than one standard deviation.
