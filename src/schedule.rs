@@ -73,8 +73,11 @@ impl Plan {
     /// ```
     pub fn run(&self, tell: &(dyn Fn(Event) + Sync)) -> Result<Contents, Error> {
         let folder = self.campaign.results.as_deref().map(Folder::create).transpose()?;
-        if let Some(folder) = folder.as_ref().filter(|_| self.promised.len() > 1) {
-            folder.save_plan(self.promised.clone())?;
+        // Whenever the run is stopped, the folder must show what is missing.
+        match (&folder, &self.promised[..]) {
+            (Some(folder), [only]) => folder.begin(Record::new(only.clone(), machine::origin()))?,
+            (Some(folder), [_, ..]) => folder.save_plan(self.promised.clone())?,
+            _ => {}
         }
         let schedule = Schedule { plan: self, folder, tell, next: 0.into(), busy: self.jobs_at_once.into() };
         let shares = std::thread::scope(|scope| {

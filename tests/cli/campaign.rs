@@ -119,7 +119,7 @@ fn the_same_command_resumes() {
     edit(1, &|record| record["origin"]["build"] = "another".into());
     fs::write(&records[2], "{\"format\":1,\"job\"").unwrap();
     fs::remove_file(&records[3]).unwrap();
-    scratch.run("summarize").exits(2).says("stopped after 1 tests").says("is damaged").says("missing");
+    scratch.run("summarize").exits(2).says("stopped after 1 test").says("is damaged").says("missing");
 
     let resumed = scratch.run(line).exits(0).says("is damaged");
     assert_eq!(resumed.columns(RESULTS), whole);

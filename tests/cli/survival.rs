@@ -65,6 +65,16 @@ fn twenty_kills_at_random_moments_change_nothing() {
 }
 
 #[test]
+fn a_lone_job_that_is_killed_before_any_result_is_missed() {
+    let scratch = Scratch::new();
+    let mut child = start(&scratch, "nist pcg32 --seed 1 --sequences 1e6 --threads 1 --results lone");
+    await_file(&scratch, "lone", &mut child, |name| name.ends_with(".unfinished.json"));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    scratch.run("summarize lone").exits(2).says("stopped after 0 tests");
+}
+
+#[test]
 fn a_killed_rerun_leaves_the_finished_record_and_is_taken_up() {
     let (scratch, line) =
         (Scratch::new(), "crush pcg32 --view lsb --seed 1 --tests 1-2,18-22,56-57 --threads 1 --results kept");

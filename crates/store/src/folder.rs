@@ -58,6 +58,12 @@ impl Folder {
         Ok(())
     }
 
+    /// Writes the empty record of a job that is about to start, unless it has one already.
+    pub fn begin(&self, record: Record) -> Result<(), StoreError> {
+        let names = [unfinished_name(&record.job), finished_name(&record.job)];
+        if names.iter().any(|name| self.path.join(name).exists()) { Ok(()) } else { self.save(&record) }
+    }
+
     /// Removes the unfinished record, if any, of a job that has a finished one. Left behind, it does no harm.
     pub fn drop_unfinished(&self, job: &JobKey) {
         let _ = fs::remove_file(self.path.join(unfinished_name(job)));

@@ -141,6 +141,7 @@ impl Record {
             .collect();
         match (&self.state, not_run.first()) {
             (State::Error(reason), _) => Some(reason.clone()),
+            (State::Unfinished, _) if self.results.len() == 1 => Some("stopped after 1 test".into()),
             (State::Unfinished, _) => Some(format!("stopped after {} tests", self.results.len())),
             (State::Finished, _) if self.may_skip => None,
             (State::Finished, Some((result, statistic))) => {
