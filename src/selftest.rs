@@ -1,9 +1,10 @@
 //! Shows in seconds that this build computes the right things on this machine, at the SIMD level in force.
 //!
 //! ```
-//! for check in rngcrush::selftest::run() {
+//! for check in rngcrush::selftest::run()? {
 //!     assert!(check.holds, "{}: {}", check.what, check.detail);
 //! }
+//! # Ok::<(), rngcrush::Error>(())
 //! ```
 
 use std::collections::BTreeMap;
@@ -16,7 +17,7 @@ use rngcrush_suites::reference;
 use serde::Serialize;
 
 use crate::batteries::{BitBattery, BitString, Crush, Hunt, Nist, Paranoid, Size};
-use crate::{Battery, Campaign, Plan, Standing, Subject, Summary, View};
+use crate::{Battery, Campaign, Error, Plan, Standing, Subject, Summary, View};
 
 /// The seed of every stream here. In testingRNG's published logs it is called 12345678.
 pub const SEED: u64 = 2358150214141777;
@@ -60,8 +61,10 @@ pub struct Checked {
 /// Why a check does not hold.
 type Fault = Box<dyn std::error::Error>;
 
-/// Runs every check. They write no files, and give the same result every time.
-pub fn run() -> Vec<Checked> {
+/// Runs every check. They write no files, and give the same result every time. The error is for a machine with too
+/// little memory to run them, which says nothing about the build.
+pub fn run() -> Result<Vec<Checked>, Error> {
+    known_flaws().into_iter().try_for_each(|(battery, _, view, _)| plan(battery, GOOD, view).map(drop))?;
     let mut by_source = BTreeMap::<_, Vec<_>>::new();
     answers::all().into_iter().for_each(|answers| by_source.entry(answers.source).or_default().push(answers));
     let outputs = |(source, answers): (&str, Vec<Answers>)| {
@@ -82,7 +85,7 @@ pub fn run() -> Vec<Checked> {
         checks.push(check(&format!("{name} passes {GOOD}"), "a cipher", || verdict(&battery, GOOD, view, false)));
         checks.push(check(&format!("{name} fails {bad}"), flaw, || verdict(&battery, bad, view, true)));
     }
-    checks
+    Ok(checks)
 }
 
 fn check(what: &str, against: &str, run: impl FnOnce() -> Result<String, Fault>) -> Checked {
@@ -112,10 +115,14 @@ fn known_flaws() -> [(Battery, &'static str, View, &'static str); 7] {
     ]
 }
 
+fn plan(battery: Battery, generator: &str, view: View) -> Result<Plan, Error> {
+    let campaign = Campaign { views: vec![view], seeds: vec![SEED], ..Campaign::default() };
+    Plan::new(battery, vec![Subject::generator(generator)?], campaign)
+}
+
 /// One job, which must come to its end.
 fn job(battery: Battery, generator: &str, view: View) -> Result<Contents, Fault> {
-    let campaign = Campaign { views: vec![view], seeds: vec![SEED], ..Campaign::default() };
-    let contents = Plan::new(battery, vec![Subject::generator(generator)?], campaign)?.run(&|_| ())?;
+    let contents = plan(battery, generator, view)?.run(&|_| ())?;
     contents.records[0].shortfall().map_or(Ok(contents), |shortfall| Err(shortfall.into()))
 }
 

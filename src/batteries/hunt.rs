@@ -176,6 +176,7 @@ impl Suite for Hunt {
         run.record.notes.push(match stop {
             Stop::Failure => format!("Stopped at the first failure, after {}.", size(bytes)),
             Stop::Bytes => format!("Stopped at the limit of {}.", size(bytes)),
+            Stop::EndOfInput if bytes == 0 => format!("The input ended within its first {}.", size(LEAST_BYTES)),
             Stop::EndOfInput => format!("The input ended after {}.", size(bytes)),
             Stop::Time => {
                 let limit = if self.max_time.is_some() { "time limit" } else { "default limit of one minute" };
@@ -191,7 +192,8 @@ impl Suite for Hunt {
         let needed = self.max_bytes.or(is_data.then_some(LEAST_BYTES));
         if matches!(stop, Stop::EndOfInput) && needed.is_none_or(|needed| bytes < needed) {
             let needed = needed.map_or_else(|| "output until the time limit".into(), size);
-            let need = format!("needs {needed}; the input ended after {}", size(bytes));
+            let end = if bytes == 0 { "sooner".into() } else { format!("after {}", size(bytes)) };
+            let need = format!("needs {needed}; the input ended {end}");
             let (sequence, first_word) = (run.record.results.last().map_or(0, |last| last.sequence + 1), run.job.skip);
             let not_run = |test: &Test| {
                 let statistics = vec![Statistic::not_run(Hunter::STATISTIC, &need)];

@@ -6,8 +6,8 @@
 //! use rngcrush::Subject;
 //!
 //! let alphabit = BitString::new(BitBattery::Alphabit).with_length(50_000)?;
-//! let rows = Calibration::new(alphabit.into(), Subject::generator(CIPHER)?, 1..=100, None)?.run(&|| ())?;
-//! assert!(!rows.iter().any(|row| row.is_off()));
+//! let findings = Calibration::new(alphabit.into(), Subject::generator(CIPHER)?, 1..=100, None)?.run(&|| ())?;
+//! assert!(!findings.rows.iter().any(|row| row.is_off()));
 //! # Ok::<(), rngcrush::Error>(())
 //! ```
 
@@ -57,6 +57,15 @@ impl Row {
     }
 }
 
+/// What the runs show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Findings {
+    /// A row for each statistic that was ever judged.
+    pub rows: Vec<Row>,
+    /// The tests that have no row, because they never applied.
+    pub unjudged: Vec<String>,
+}
+
 /// One battery on many seeds of one generator. Nothing has run yet.
 pub struct Calibration {
     /// The first batch, which is the pattern of the others.
@@ -101,8 +110,8 @@ impl Calibration {
         self.plan.memory
     }
 
-    /// Does the runs, and calls `finished` after each. Gives a row for each statistic that was ever judged.
-    pub fn run(&self, finished: &(dyn Fn() + Sync)) -> Result<Vec<Row>, Error> {
+    /// Does the runs, and calls `finished` after each.
+    pub fn run(&self, finished: &(dyn Fn() + Sync)) -> Result<Findings, Error> {
         let (pattern, mut seeds, ledger) = (&self.plan.jobs[0], self.seeds.clone(), Mutex::new(Ledger::default()));
         let lock = || ledger.lock().expect("counting does not panic");
         let hear = |event: Event| match event {
@@ -125,7 +134,11 @@ impl Calibration {
                 lock().add_record(&pattern.battery, &record);
             }
         }
-        Ok(lock().rows())
+        let ledger = lock();
+        let rows = ledger.rows();
+        let tests = ledger.0.iter().map(|(test, _)| test);
+        let unjudged = tests.filter(|&test| rows.iter().all(|row| row.test != *test)).cloned().collect();
+        Ok(Findings { rows, unjudged })
     }
 }
 
@@ -168,6 +181,7 @@ impl Ledger {
     /// Hunt's p-value holds for the worst of its checkpoints, and is nearly always 1. The bound at one length, before
     /// the allowances for lengths and tests, is the sharper check.
     fn add_checkpoints(&mut self, test: &str, record: &Record) {
+        entry(&mut self.0, test);
         let looks = record.statistics().filter(|(result, look)| result.test == test && look.tail().is_some());
         let looks: Vec<_> = looks.map(|(_, look)| look).collect();
         if let Some(worst) = looks.iter().reduce(|worst, look| if look.tail() < worst.tail() { look } else { worst }) {

@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use indicatif::{HumanDuration, ProgressBar};
-use rngcrush::batteries::{BitBattery, BitString, Crush, Hunt, Nist, Paranoid, ReducedCrush, Size, describe};
-use rngcrush::calibrate::{CIPHER, Calibration, FALSE_ALARMS, Fit, Law, MOST_RUNS, Row};
+use rngcrush::batteries::{BitBattery, BitString, Hunt, Nist, Paranoid, ReducedCrush, Size, describe};
+use rngcrush::calibrate::{CIPHER, Calibration, FALSE_ALARMS, Findings, Fit, Law, Row};
 use rngcrush::report::text::{counted, listed, table};
 use rngcrush::sources::amount;
 use rngcrush::suites::{nist, paranoid};
 use rngcrush::{Battery, Error, PValue, Subject};
 use serde::Serialize;
 
+use super::crush::Numbers;
 use super::output::Format;
 use super::{FAILED, Status, print};
 
@@ -27,7 +28,7 @@ pub struct Arguments {
     #[command(subcommand)]
     battery: Choice,
     /// Run the battery this many times, each on a new seed [default: 1000; for nist, 100]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS))]
+    #[arg(long, global = true, value_name = "N", value_parser = amount::parse)]
     runs: Option<u64>,
     /// The seed of the first run; the others follow it
     #[arg(long, global = true, value_name = "SEED", default_value_t = 1, value_parser = amount::parse)]
@@ -97,13 +98,6 @@ enum Choice {
 }
 
 #[derive(clap::Args)]
-struct Numbers {
-    /// Only these tests, such as 9,10
-    #[arg(long, value_name = "NUMBERS", value_delimiter = ',')]
-    tests: Vec<usize>,
-}
-
-#[derive(clap::Args)]
 struct Bits {
     /// The bits in a string, sequence or round [default: the battery's own]
     #[arg(long, value_name = "BITS", value_parser = amount::parse)]
@@ -111,12 +105,6 @@ struct Bits {
     /// Only these tests, with commas between them
     #[arg(long, value_name = "NAMES")]
     tests: Option<String>,
-}
-
-impl Numbers {
-    fn of(self, size: Size) -> Result<Crush, Error> {
-        if self.tests.is_empty() { Ok(Crush::new(size)) } else { Crush::new(size).only(&self.tests) }
-    }
 }
 
 impl Bits {
@@ -157,7 +145,9 @@ impl Arguments {
         let Self { battery, runs, first_seed, generator, threads, format } = self;
         let battery = battery.battery()?;
         let runs = runs.unwrap_or(if matches!(battery, Battery::Nist(_)) { 100 } else { 1000 });
-        let last_seed = first_seed.checked_add(runs - 1).ok_or("--first-seed leaves too few seeds for the runs")?;
+        let last_seed = first_seed
+            .checked_add(runs.checked_sub(1).ok_or("--runs is at least 1")?)
+            .ok_or("--first-seed leaves too few seeds for the runs")?;
         let (name, subject) = (battery.suite().name(), Subject::generator(&generator)?);
         let flags: String = battery.suite().settings().iter().map(|(flag, to)| format!(" --{flag} {to}")).collect();
         let title = format!("{name}{flags} on {}, seeds {first_seed} to {last_seed}", subject.name());
@@ -167,10 +157,10 @@ impl Arguments {
             eprintln!("Plan: {title}.\nEstimate: {time}, and up to {} of memory.", ByteSize(calibration.memory()));
         }
         let bar = ProgressBar::new(runs);
-        let rows = calibration.run(&|| bar.inc(1));
+        let findings = calibration.run(&|| bar.inc(1));
         bar.finish_and_clear();
-        let rows = rows?;
-        let conclusion = conclusion(&rows);
+        let Findings { rows, unjudged } = findings?;
+        let conclusion = conclusion(&rows, unjudged);
         let text = || format!("{title}\n{}\n{conclusion}", table(HEADER, rows.iter().map(|row| cells(name, row))));
         print(|out| format.write_rows(out, &rows.iter().map(|row| Flat::new(name, row)).collect::<Vec<_>>(), text))?;
         if format != Format::Table {
@@ -204,7 +194,7 @@ fn cells(battery: &str, row: &Row) -> [String; 13] {
     ]
 }
 
-fn conclusion(rows: &[Row]) -> String {
+fn conclusion(rows: &[Row], unjudged: Vec<String>) -> String {
     let having = |law| rows.iter().filter(|row| row.judged.law == law).count();
     let line = |heading: &str, is_meant: fn(&Row) -> bool| {
         let names: Vec<_> =
@@ -225,6 +215,7 @@ fn conclusion(rows: &[Row]) -> String {
     );
     let lines = [
         Some(totals),
+        (!unjudged.is_empty()).then(|| format!("Never judged at this size: {}.\n", listed(unjudged, "; "))),
         line("Too small at some level", |row| row.judged.law == Law::TooSmall),
         line("The reference's p is suspect too often", |row| row.reference.is_some_and(|fit| fit.is_suspect_too_often)),
         line("NOT calibrated, as these failed or were suspect too often", Row::is_off)

@@ -2,15 +2,29 @@
 
 use std::ops::RangeInclusive;
 
+use rngcrush::Error;
 use rngcrush::batteries::{Crush, Engine, Size};
 
 use super::{Status, campaign};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct Numbers {
     /// Run only these tests, back to back, such as 68,71,80-81
     #[arg(long, value_name = "NUMBERS", value_delimiter = ',', value_parser = numbers)]
     tests: Vec<RangeInclusive<u16>>,
+}
+
+impl Numbers {
+    pub fn of(self, size: Size) -> Result<Crush, Error> {
+        let numbers: Vec<_> = self.tests.into_iter().flatten().map(usize::from).collect();
+        if numbers.is_empty() { Ok(Crush::new(size)) } else { Crush::new(size).only(&numbers) }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    numbers: Numbers,
     /// Whose code runs the tests
     #[arg(long, value_enum, default_value_t)]
     engine: EngineName,
@@ -46,8 +60,6 @@ fn numbers(text: &str) -> Result<RangeInclusive<u16>, &'static str> {
 
 impl Arguments {
     pub fn run(self, size: Size) -> Status {
-        let numbers: Vec<_> = self.tests.into_iter().flatten().map(usize::from).collect();
-        let whole = Crush::new(size).with_engine(self.engine.engine()?);
-        self.campaign.run(if numbers.is_empty() { whole } else { whole.only(&numbers)? }.into())
+        self.campaign.run(self.numbers.of(size)?.with_engine(self.engine.engine()?).into())
     }
 }

@@ -19,7 +19,7 @@ impl Arguments {
     pub fn run(self) -> Status {
         let origin = rngcrush::origin();
         eprintln!("Checking rngcrush {} on {} at SIMD level {}.", origin.version, origin.cpu, origin.simd);
-        let checks = selftest::run();
+        let checks = selftest::run()?;
         let wrong = checks.iter().filter(|check| !check.holds).count();
         let conclusion = match wrong {
             0 => format!("All {} checks hold.", checks.len()),

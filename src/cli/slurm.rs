@@ -37,7 +37,9 @@ impl Arguments {
 
     /// Submits what is left of the plan. Gives the array if it has ended, so that there are results to print.
     pub fn run(self, plan: &Plan, dry_run: bool) -> Result<Option<Array>, Box<dyn std::error::Error>> {
-        let command = [std::env::current_exe()?.into()].into_iter().chain(std::env::args_os().skip(1)).collect();
+        // A dry run shows the script that would be submitted.
+        let arguments = std::env::args_os().skip(1).filter(|argument| argument != "--dry-run");
+        let command = [std::env::current_exe()?.into()].into_iter().chain(arguments).collect();
         let submission = Submission { command, options: self.sbatch, most_tasks: self.max_tasks.map(usize::from) };
         let array = Array::new(plan, submission)?;
         let (due, queued) = (array.due.len(), array.queued.len());

@@ -45,11 +45,17 @@ fn every_sequence_and_run_counts_once_on_any_threads() {
 }
 
 #[test]
+fn a_test_that_never_applied_is_named() {
+    let ran = Scratch::new().run("calibrate rabbit --length 600 --tests MatrixRank-32,LinearComp --runs 1e1");
+    ran.exits(0).says("Never judged at this size: MatrixRank-32.");
+}
+
+#[test]
 fn bad_requests_are_refused() {
     for (flags, complaint) in [
         ("smallcrush --reduce 2", "unexpected argument"),
         ("crush --reduce 2000", "--reduce is from 1 to 1024"),
-        ("crush --tests 97", "no test 97"),
+        ("crush --tests 95-97", "no test 97"),
         ("nist --runs 0", "--runs"),
         ("nist --first-seed 18446744073709551615", "too few seeds"),
         ("rabbit --length 500 --tests MatrixRank", "no test applies"),

@@ -11,6 +11,14 @@ fn the_selftest_holds_and_leaves_no_files() {
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 0);
 }
 
+#[test]
+fn too_little_memory_is_not_blamed_on_the_build() {
+    let mut selftest = Command::new(env!("CARGO_BIN_EXE_rngcrush"));
+    let ran = selftest.arg("selftest").env("SLURM_MEM_PER_NODE", "200").output().unwrap();
+    assert_eq!(ran.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&ran.stderr).contains("MiB of memory"));
+}
+
 /// Other systems refuse an executable that has been altered, or build a constant from pieces.
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 #[test]

@@ -45,7 +45,7 @@ pub fn entry() -> Entry {
         width: 32,
         state_bits: 8032,
         jump: Jump::None,
-        weakness: "additive, so its lowest bit is linear: fails PractRand at 64 MiB",
+        weakness: "additive, so its lowest bit is linear: fails PractRand at 1 KiB",
         nanos_per_word: 2.0,
         seeding: seeding(seeded),
     }
