@@ -39,6 +39,13 @@ fn a_list_is_signed_if_more_than_a_tenth_is_negative() {
     let list = |positive: usize| format!("{}-3\n", "25\n".repeat(positive));
     gives(list(8), "--width 8", "decimal integers, signed", &[25, 25, 25, 25, 25, 25, 25, 25, 253], 8);
     refused(list(9), "--width 8", &["line 10 is negative"]);
+    gives(
+        "-12345678\n-123456789\n-9\n",
+        "--width 32",
+        "decimal",
+        &[-12_345_678i32, -123_456_789, -9].map(|value| u64::from(value as u32)),
+        32,
+    );
     gives("-128\n127\n-1\n", "--width 8", "decimal", &[128, 127, 255], 8);
     gives("-0x80\n0x7f\n-0x01\n-0x02\n", "--width 8", "hex words", &[128, 127, 255, 254], 8);
     refused("-5\n128\n", "--width 8", &["line 2 does not fit 8 bits: `128` needs --width 9"]);
@@ -93,6 +100,8 @@ fn a_first_line_is_damaged_data_if_nearly_all_of_it_is_digits() {
     for damaged in ["1234567x", "x1234567", "12345678901234567xyz", "NULL", "#REF!"] {
         refused(format!("{damaged}\n{list}"), flags, &[&format!("line 1 has `{damaged}`")]);
     }
+    gives("0b00110\n0b10011\n", "", "binary", &[6, 19], 5);
+    refused(format!("0b2xy\n{}", "0b10011\n".repeat(20)), "", &["line 1 has `0b2xy`"]);
     refused("abcdefax\nabcdef01\nabcdef02\n", "", &["line 1 has `x`"]);
 }
 
@@ -144,6 +153,8 @@ fn printed_digits_bound_the_width_of_floats() {
     // 10^4 values fall r = 1.22 to each of 2^13 cells, and the pattern has 512 of them: 4 r^2 × 2 √1024 is 381.5.
     assert!(read(four(381), "--width 13", LowestFirst).is_ok());
     refused(four(382), "--width 13", &["for 382 values or more; give --width 5"]);
+    // It prints as less than 1, but is nearer to 1 than to any 16th.
+    gives("0.5\n".repeat(40_000) + "0.99\n", "--width 4", "floats", &[vec![8; 40_000], vec![15]].concat(), 4);
     gives("0.75\n0.75\n", "--width 53", "floats", &[3 << 51; 2], 53);
     refused("0.75\n0.75\n", "--width 54", &["not 54"]);
 }

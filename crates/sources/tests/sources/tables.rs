@@ -71,12 +71,23 @@ fn a_row_may_lack_or_add_empty_fields_at_its_end() {
 
 #[test]
 fn spaces_and_tabs_separate_together() {
-    let table = rows(|time, value| format!("  {time}{}{value}  ok", if time % 7 == 1 { " \t" } else { " " }));
+    let table = rows(|time, value| format!("  {time}{}{value}  ok", if time % 7 == 1 { "\t" } else { " " }));
     gives_values(format!("time\tvalue note\n{table}"), BY_NAME, 2);
     gives_values(format!("time in s  value note\n{table}"), SECOND, 2);
     refused(format!("time in s  value note\n{table}"), BY_NAME, &["header has 5 words, and rows have 3"]);
     refused(format!("time value note\n{table}17 ok\n"), BY_NAME, &["line 62 has 2 fields, but the table has 3"]);
     refused(format!("time value note\n{table}1 7 1 7\n"), BY_NAME, &["line 62 has 4 fields"]);
+}
+
+#[test]
+fn a_comma_within_a_field_is_a_decimal_one() {
+    expect(
+        rows(|time, value| format!("{time};{value},0")),
+        SECOND,
+        LowestFirst,
+        "decimal",
+        &laid(&values(), 12, LowestFirst),
+    );
 }
 
 #[test]
