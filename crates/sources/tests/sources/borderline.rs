@@ -49,6 +49,7 @@ fn a_list_is_signed_if_more_than_a_tenth_is_negative() {
     gives("-128\n127\n-1\n", "--width 8", "decimal", &[128, 127, 255], 8);
     gives("-0x80\n0x7f\n-0x01\n-0x02\n", "--width 8", "hex words", &[128, 127, 255, 254], 8);
     refused("-5\n128\n", "--width 8", &["line 2 does not fit 8 bits: `128` needs --width 9"]);
+    refused("0x12\n0x10000000000000034\n", "--width 64", &["line 2 does not fit 64 bits"]);
     refused("-129\n5\n", "--width 8", &["line 1 does not fit 8 bits"]);
 }
 
@@ -81,6 +82,7 @@ fn a_stray_cell_is_a_fault_of_the_form_that_the_others_have() {
     for (spell, stray, complaint) in [
         ((|value| format!("{value:#04x}")) as fn(u64) -> String, "0x1.5", "not a hex number"),
         (|value| format!("{value:#010b}"), "0b102", "not a binary number"),
+        (|value| format!("{value:#010b}"), "0b200", "not a binary number"),
         (|value| value.to_string(), "0x1f", "not an integer"),
         (|value| value.to_string(), "0b11", "not an integer"),
         (|value| value.to_string(), "abcd", "not an integer"),
