@@ -24,6 +24,7 @@ fn a_fault_is_found_on_any_line() {
         (&floats, "--width 12", "1.0", "is outside [0, 1)"),
         (&floats, "--width 12", "NaN", "is outside [0, 1)"),
         (&lines(&values, |value| format!("{value:012b}")), "", "011012001010", "has `2`, which is not 0 or 1"),
+        (&lines(&values, |value| format!("{value:#b}")), "--width 12", "0b200", "has `0b200`, which is not a binary"),
         (&lines(&values, |value| format!("{value:08x}")), "", "00g00abc", "has `g`, which is not a hex digit"),
     ];
     for (text, flags, line, complaint) in cases {
