@@ -124,6 +124,16 @@ mod tests {
     }
 
     #[test]
+    fn a_job_that_begins_gets_a_record_unless_it_has_one() {
+        let (_dir, folder, old) = saved();
+        let empty = |view| Record::new(JobKey { view, ..old.job.clone() }, old.origin.clone());
+        for (record, expected) in [(empty(old.job.view), old.clone()), (empty(View::Msb), empty(View::Msb))] {
+            folder.begin(record).unwrap();
+            assert_eq!(folder.load(&expected.job).unwrap().records, [expected]);
+        }
+    }
+
+    #[test]
     fn a_damaged_record_is_named_and_not_counted() {
         let (dir, folder, record) = saved();
         fs::write(dir.path().join(finished_name(&record.job)), &FORMAT_1[..200]).unwrap();
